@@ -1,0 +1,88 @@
+"""The score's options, declared once for every command that takes them."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..graph.errors import SettingsError
+from .options import assignments
+
+ScoreOptions = dict[str, Any]
+
+
+def _declared(
+    preset: Annotated[str | None, typer.Option(metavar="NAME", help="A preset, such as content.")] = None,
+    metric: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="One plain measure: jaccard, overlap, cosine, dice, adamic-adar, pearson."
+        ),
+    ] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML settings file.")] = None,
+    via: Annotated[
+        list[str] | None, typer.Option(metavar="TYPE", help="With --metric: only this edge type.")
+    ] = None,
+    direction: Annotated[
+        str | None, typer.Option(metavar="out|in|both", help="With --metric: which edges.")
+    ] = None,
+    unweighted: Annotated[bool, typer.Option("--unweighted", help="With --metric: ignore weights.")] = False,
+    weights: Annotated[
+        list[str] | None, typer.Option("--weight", metavar="FACET=X", help="A facet's weight; 0 is off.")
+    ] = None,
+    text_measure: Annotated[
+        str | None, typer.Option(metavar="cosine|jaccard", help="How texts are compared.")
+    ] = None,
+    tokens: Annotated[
+        str | None, typer.Option(metavar="auto|prefix|stem|words", help="How words are cut.")
+    ] = None,
+    embeddings: Annotated[
+        bool, typer.Option("--embeddings", help="Also compare texts with a sentence model.")
+    ] = False,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="That model: english, multilingual, a name or a folder."),
+    ] = None,
+    min_score: Annotated[float | None, typer.Option(min=0, help="Leave out lower scores.")] = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="CONDITION", help="Only neighbours with, say, level=200.")
+    ] = None,
+    same: Annotated[
+        list[str] | None, typer.Option(metavar="PROPERTY", help="Only pairs that agree in it.")
+    ] = None,
+    different: Annotated[
+        list[str] | None, typer.Option(metavar="PROPERTY", help="Only pairs that differ in it.")
+    ] = None,
+) -> None: ...
+
+
+def with_score_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options above. Its `scoring` parameter receives those that the user set."""
+    own = inspect.signature(command, eval_str=True).parameters
+    added = inspect.signature(_declared, eval_str=True).parameters
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        values = {name: arguments.pop(name) for name in added}
+        values["weights"] = _weights(values["weights"])
+        command(
+            **arguments,
+            scoring={name: value for name, value in values.items() if value or isinstance(value, float)},
+        )
+
+    parameters = [each for name, each in {**own, **added}.items() if name != "scoring"]
+    run.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])  # pyright: ignore[reportAttributeAccessIssue]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
+
+
+def _weights(texts: list[str] | None) -> dict[str, float]:
+    try:
+        return {name: float(value) for name, value in assignments(texts, "--weight").items()}
+    except ValueError:
+        raise SettingsError("--weight takes FACET=NUMBER, as in --weight teachers=0.5.") from None

@@ -1,0 +1,1 @@
+from .kernel import top_k as top_k

@@ -1,0 +1,5 @@
+"""Exports are listed in `__init__.pyi` and imported on first use, which keeps commands quick to start."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
