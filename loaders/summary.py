@@ -1,0 +1,75 @@
+"""What a load reports: how each column was read, what the files held, and what was left out."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..graph import reporting
+from ..graph.merge import Batch, merge
+from ..graph.model import EdgeKind, Graph
+from ..graph.stores.base import Store
+from .tables import InputTable
+
+
+@dataclass
+class FileSummary:
+    origin: str
+    rows: int
+    # {column: what it was read as}, with None for a column that was not used.
+    columns: dict[str, str | None]
+
+    def __str__(self) -> str:
+        width = max((len(name) for name, role in self.columns.items() if role), default=0)
+        lines = [f"Read {self.origin}: {self.rows:,} row{'s' * (self.rows != 1)}"]
+        lines += [f"  {name:{width}}  -> {role}" for name, role in self.columns.items() if role]
+        if unused := [name for name, role in self.columns.items() if not role]:
+            lines.append(f"  not used: {', '.join(unused)}")
+        return "\n".join(lines)
+
+
+@dataclass
+class Summary:
+    files: list[FileSummary] = field(default_factory=list)
+    # Skipped rows and the like. `save` also passes them to `reporting.note`.
+    notes: list[str] = field(default_factory=list)
+    # How many the graph has after the load, for the labels and kinds of edge that the load touched.
+    nodes: dict[str, int] = field(default_factory=dict)
+    edges: dict[EdgeKind, int] = field(default_factory=dict)
+    changed: bool = False
+
+    def add_table(self, table: InputTable, columns: Mapping[str, str]) -> None:
+        """Records a table once it has been read through, with its notes. `columns` is {role: column}."""
+        roles = {
+            name: ", ".join(role for role, column in columns.items() if column == name) or None
+            for name in table.columns
+        }
+        self.files.append(FileSummary(table.origin, table.height, roles))
+        self.notes += table.notes
+
+    def save(self, store: Store, batch: Batch, replace: bool = False) -> Summary:
+        """Merges the batch into the store, and completes the summary."""
+
+        def plan(graph: Graph) -> Graph:
+            merged = merge(graph, batch, replace)
+            self.record(graph, merged, batch)
+            return merged
+
+        with reporting.task("Storing the graph"):
+            store.update(plan)
+        for message in self.notes:
+            reporting.note(message)
+        return self
+
+    def record(self, before: Graph, after: Graph, batch: Batch) -> None:
+        labels = [*batch.nodes, *(end for kind in batch.edges for end in (kind.source, kind.target))]
+        self.nodes = {each: after.node_tables[each].height for each in labels if each in after.node_tables}
+        self.edges = {
+            kind: after.edge_tables[kind].height for kind in batch.edges if kind in after.edge_tables
+        }
+        self.changed = (before.node_tables, before.edge_tables) != (after.node_tables, after.edge_tables)
+
+    def __str__(self) -> str:
+        counts = [f"  {count:>10,}  {name}" for name, count in (*self.nodes.items(), *self.edges.items())]
+        outcome = "The graph now has:" if self.changed else "Nothing changed. The graph has:"
+        return "\n".join([*map(str, self.files), outcome, *counts])

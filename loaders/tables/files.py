@@ -1,0 +1,98 @@
+"""From a path to bytes, unpacked, and from bytes to UTF-8."""
+
+from __future__ import annotations
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import sys
+import zipfile
+import zlib
+from pathlib import Path
+from typing import IO, Any
+
+from ...graph.errors import DataError
+from . import limits
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+ZIP = b"PK\x03\x04"
+OPENERS: dict[bytes, Any] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ\x00": lzma.open,
+    b"\x28\xb5\x2f\xfd": zstd.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
+}
+# zipfile raises RuntimeError for a password, and NotImplementedError for a rare method.
+DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstd.ZstdError)
+ENCODINGS = ["cp1252", "cp1250", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content. Compression is known by its signature, whatever the file's name."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise DataError(f"{path}: {error.strerror}.") from None
+    try:
+        return _unpack(data, str(path))
+    except DAMAGE as error:
+        raise DataError(f"{path} cannot be unpacked: {error}.") from None
+
+
+def _unpack(data: bytes, origin: str) -> bytes:
+    for signature, opener in OPENERS.items():
+        if data.startswith(signature):
+            return _read_within_limit(opener(io.BytesIO(data)), len(data), origin)
+    if not data.startswith(ZIP):
+        return data
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if "[Content_Types].xml" in archive.namelist() or "mimetype" in archive.namelist():
+        return data
+    names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
+    if len(names) != 1:
+        raise DataError(f"{origin} holds {len(names)} files. Unpack it, and name the one to load.")
+    return _read_within_limit(archive.open(names[0]), len(data), origin)
+
+
+def _read_within_limit(stream: IO[bytes], packed_size: int, origin: str) -> bytes:
+    unpacked = io.BytesIO()
+    while block := stream.read(8 * limits.MB):
+        check_unpacked_size(unpacked.tell() + len(block), packed_size, origin)
+        unpacked.write(block)
+    return unpacked.getvalue()
+
+
+def check_unpacked_size(size: int, packed_size: int, origin: str) -> None:
+    if size > (limit := limits.unpacked_limit(packed_size)):
+        raise DataError(f"{origin} unpacks to more than {limit // limits.MB:,} MB, the limit for its size.")
+
+
+def as_utf8(data: bytes, origin: str, encoding: str | None) -> bytes:
+    """The text in UTF-8, without a byte-order mark."""
+    if encoding is None and b"\0" not in data[:1000] and _is_utf8(data):
+        return data.removeprefix(codecs.BOM_UTF8)
+    from charset_normalizer import from_bytes
+
+    if encoding is None:
+        best = from_bytes(data, cp_isolation=ENCODINGS).best()
+        if best is None:
+            raise DataError(f"{origin} is not text in a known encoding. Name it with --encoding.")
+        encoding = best.encoding
+    try:
+        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise DataError(f"{origin}, line {line}: not {encoding} text. Name the right --encoding.") from None
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        return data.isascii() or bool(data.decode())
+    except UnicodeDecodeError:
+        return False

@@ -1,0 +1,16 @@
+"""Limits on input. Each is far above real use, and is checked before memory is spent past it."""
+
+MB = 2**20
+
+CELL_BYTES = MB
+COLUMNS = 10_000
+JSON_DEPTH = 32
+SHEET_CELLS = 50_000_000
+UNPACKED_BYTES = 4096 * MB
+# Real tables pack 3 to 20 times. Past `ALWAYS_UNPACKED`, a file may not grow more than this.
+PACKING_RATIO = 200
+ALWAYS_UNPACKED = 128 * MB
+
+
+def unpacked_limit(packed_size: int) -> int:
+    return min(UNPACKED_BYTES, max(ALWAYS_UNPACKED, PACKING_RATIO * packed_size))

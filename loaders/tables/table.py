@@ -1,0 +1,123 @@
+"""A table as the user gave it, which knows where each of its rows came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import polars as pl
+
+from ...graph.errors import DataError
+from .cells import CellError, as_text
+from .numbers import parse_numbers
+from .options import ReadOptions
+from .properties import parse_property
+from .times import parse_times
+
+LINES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class InputTable:
+    origin: str
+    # Text is trimmed and a blank is null. A format that has numbers, times or lists keeps them.
+    cells: pl.DataFrame
+    # Where each row starts, counted from 1 in `unit`s.
+    lines: pl.Series
+    unit: str = "line"
+    options: ReadOptions = field(default_factory=ReadOptions)
+    has_header: bool = True
+    # False where semicolons suggest a locale in which 1.234 is a thousand and more.
+    dot_is_decimal: bool = True
+    # What the user should know. A table shares this list with the tables filtered from it.
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def columns(self) -> list[str]:
+        return self.cells.columns
+
+    @property
+    def height(self) -> int:
+        return self.cells.height
+
+    @cached_property
+    def frame(self) -> pl.DataFrame:
+        """Every cell as text or a list of text. An object inside a cell is JSON text."""
+        return pl.DataFrame([as_text(column) for column in self.cells])
+
+    def text(self, column: str) -> pl.Series:
+        """A column as text, with lists joined by commas."""
+        values = as_text(self.cells[column])
+        return values.list.join(", ").replace("", None) if values.dtype == pl.List else values
+
+    def lists(self, column: str, separators: str = "|;,") -> pl.Series:
+        """A column as lists. Text is split at the first of the separators that the column has."""
+        values = as_text(self.cells[column])
+        if values.dtype != pl.List:
+            found = (mark for mark in separators if values.str.contains(mark, literal=True).any())
+            values = values.str.split(next(found, separators[0]))
+        return values.list.eval(pl.element().str.strip_chars().replace("", None).drop_nulls())
+
+    def numbers(self, column: str) -> pl.Series:
+        """A column as finite Float64, or an error at the first cell that is something else."""
+        try:
+            return parse_numbers(self._scalars(column), self.options.decimal, self.dot_is_decimal)
+        except CellError as problem:
+            raise self._cell_error(column, problem) from None
+
+    def times(self, column: str) -> pl.Series:
+        """A column as Int64 Unix seconds, or an error at the first cell that is no time."""
+        try:
+            return parse_times(self._scalars(column), self.options.date_format)
+        except CellError as problem:
+            raise self._cell_error(column, problem) from None
+
+    def typed(self, column: str) -> pl.Series:
+        """A column as a property: numbers, truth values or times if all of it is, else text."""
+        try:
+            return parse_property(self.cells[column], self.options, self.dot_is_decimal)
+        except CellError as problem:
+            raise self._cell_error(column, problem) from None
+
+    def filter(self, keep: pl.Series) -> InputTable:
+        return replace(self, cells=self.cells.filter(keep), lines=self.lines.filter(keep))
+
+    def skip(self, rows: pl.Series, reason: str) -> InputTable:
+        """The table without the marked rows, which are reported."""
+        if not rows.any():
+            return self
+        self.report(rows, f"skipped, {reason}")
+        return self.filter(~rows.fill_null(False))
+
+    def require(self, columns: Iterable[str]) -> InputTable:
+        """The rows that have a value in each of these columns. The rest are reported."""
+        table = self
+        for column in columns:
+            table = table.skip(table.text(column).is_null(), f"'{column}' is empty")
+            if not table.height:
+                raise DataError(f"{self.origin}: no row has a value in '{column}'.")
+        return table
+
+    def report(self, rows: pl.Series, remark: str) -> None:
+        """Notes a remark on the marked rows, with their lines."""
+        if rows.any():
+            self.notes.append(f"{place(self.origin, self.unit, self.lines.filter(rows))}: {remark}.")
+
+    def error(self, row: int, cause: str) -> DataError:
+        return DataError(f"{self.origin}, {self.unit} {self.lines[row]}: {cause}.")
+
+    def _scalars(self, column: str) -> pl.Series:
+        return self.text(column) if self.cells[column].dtype.is_nested() else self.cells[column]
+
+    def _cell_error(self, column: str, problem: CellError) -> DataError:
+        value = self.text(column)[problem.row]
+        shown = value if len(value) <= 60 else value[:60] + "…"
+        return self.error(problem.row, f"'{shown}' in '{column}' {problem.cause}")
+
+
+def place(origin: str, unit: str, lines: pl.Series) -> str:
+    """As in `gifts.csv, lines 4, 9`."""
+    shown = ", ".join(map(str, lines.head(LINES_SHOWN)))
+    more = f" and {len(lines) - LINES_SHOWN:,} more" if len(lines) > LINES_SHOWN else ""
+    return f"{origin}, {unit}{'s' * (len(lines) > 1)} {shown}{more}"
