@@ -28,13 +28,16 @@ def _column(values: list[Any]) -> pl.Series:
     if not set(map(type, values)) <= _SCALARS.keys():
         values = [_plain(value) for value in values]
     try:
-        return pl.Series(values, dtype=_common_type(values))
+        dtype = _common_type(values)
     except _MixedTypesError:
         as_text = [
             each if each is None or isinstance(each, str) else json.dumps(each, ensure_ascii=False)
             for each in values
         ]
         return pl.Series(as_text, dtype=pl.String)
+    if not dtype.is_nested():
+        return pl.Series(values, dtype=dtype, strict=False)
+    return pl.from_dicts([{"value": each} for each in values], schema={"value": dtype}, strict=False)["value"]
 
 
 def _plain(value: Any) -> Any:
