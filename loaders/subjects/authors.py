@@ -1,0 +1,142 @@
+"""Reads the names at the start of a citation, in whichever order and style they are written."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from .text import folded
+
+_CAPITALS = "".join(filter(str.isupper, map(chr, range(0x41, 0x500))))
+_UP = f"[{_CAPITALS}]"
+_WORD = rf"{_UP}(?:[^\W\d_]|['’´-](?=\w))++"
+_LOUD = rf"(?:Ma?c)?{_UP}[{_CAPITALS}'’´-]++(?!\w)"
+_INITIAL = rf"(?:(?:Ch|CH|{_UP})\.-?|{_UP}(?![\w'’´+#-])(?= ?[,:;(&]| {_UP}[. ]| {_LOUD}|$))"
+_INITIALS = rf"{_INITIAL}(?: ?{_INITIAL}){{0,3}}+"
+_PARTICLES = "van|von|de|der|den|da|di|del|du|dos|la|le|ten|ter"
+_PARTICLE = rf"(?:(?i:{_PARTICLES}) ){{0,2}}"
+_SURNAME = rf"{_PARTICLE}(?:{_LOUD}(?: {_LOUD}){{0,3}}|{_WORD})"
+_AND = r"(?:and|a|und|et|with|&)"
+_END = rf"(?=[.,:;/]|$| [-–(:;/\d]| {_AND} | aj\.)"
+
+_STYLES = tuple(
+    map(
+        re.compile,
+        (
+            rf"(?P<surname>{_SURNAME}(?: {_WORD})??)[,.] ?(?P<given>{_INITIALS})",
+            rf"(?P<surname>{_SURNAME}), ?(?P<given>{_WORD}(?: {_WORD}){{0,2}}(?: {_INITIALS}|{_END}))(?!, {_INITIAL}[,.])",
+            rf"(?P<given>(?:{_WORD} |{_INITIAL} ?|{_UP} (?=[^\W\d_]{{2}})){{1,4}}?)(?P<surname>{_SURNAME}){_END}",
+            rf"(?P<surname>{_SURNAME}) (?P<given>{_INITIALS})",
+            rf"(?P<surname>{_SURNAME})(?P<given>){_END}",
+        ),
+    )
+)
+_BETWEEN = re.compile(rf" ?[,;]? {_AND} | ?[,;/] ?| [-–] ")
+_AND_OTHERS = re.compile(
+    r"(?:[,;]? ?(?:(?:a )?et\.? al\b\.?|a kol(?:ektiv)?\b\.?|aj\.|\((?:eds?|editors?)\.?\)|eds?\.|Jr\.))+",
+    re.I,
+)
+_TITLE_FOLLOWS = re.compile(r"[.,]? ?(?::|[-–] |\(?(?:1[5-9]|20)\d\d[a-z]?[).,]|[\"“„])")
+_NO_SURNAME = {"the", "a", "an", "introduction", "cei", "jb", "various", "internet", "anonymous", "book"}
+MAX_AUTHORS = 50
+
+
+class Author(NamedTuple):
+    surname: str
+    given: str
+
+    @property
+    def family(self) -> str:
+        """The surname's last word, which spellings agree on even if they split a long name differently."""
+        return folded(self.surname).rpartition(" ")[2]
+
+    @property
+    def id(self) -> str:
+        return f"{self.family} {folded(self.given)[:1]}".strip()
+
+    @property
+    def name(self) -> str:
+        surname = self.surname.title() if self.surname.isupper() else self.surname
+        return f"{surname}, {self.given}" if self.given else surname
+
+
+class _Found(NamedTuple):
+    author: Author
+    end: int
+    # Written as only a name is: with initials, in capitals, or surname first.
+    certain: bool
+
+
+def split_authors(text: str) -> tuple[list[Author], str]:
+    """The authors that the text starts with, and the rest of it."""
+    found = _names(text)
+    # A comma or a dash also stands before a title, whose first words may look like a name.
+    while found and not _ends_well(text, found):
+        found.pop()
+    if not found:
+        return [], text
+    end = found[-1].end
+    if others := _AND_OTHERS.match(text, end):
+        end = others.end()
+    return [each.author for each in found if folded(each.author.surname) not in _NO_SURNAME], text[end:]
+
+
+def names_in(text: str) -> list[Author]:
+    """The names that the text starts with, where it is known to start with names."""
+    return [each.author for each in _names(text)]
+
+
+def is_only_names(text: str) -> bool:
+    found = _names(text)
+    return bool(found) and found[-1].end == len(text) and all(_beyond_doubt(each) for each in found)
+
+
+def _beyond_doubt(found: _Found) -> bool:
+    return found.certain and not re.fullmatch(_UP, found.author.given)
+
+
+def _names(text: str) -> list[_Found]:
+    found: list[_Found] = []
+    start = 0
+    while len(found) < MAX_AUTHORS and (name := _name_at(text, start)):
+        found.append(name)
+        between = _BETWEEN.match(text, name.end)
+        if not between or _AND_OTHERS.match(text, name.end):
+            break
+        start = between.end()
+    return found
+
+
+def _name_at(text: str, start: int) -> _Found | None:
+    for number, style in enumerate(_STYLES):
+        if name := style.match(text, start):
+            surname, given = name["surname"], name["given"].strip()
+            loud = bool(given) and surname.isupper() and len(surname) > 3
+            return _Found(Author(surname, given), name.end(), number < 2 or "." in given or loud)
+    return None
+
+
+def _ends_well(text: str, found: list[_Found]) -> bool:
+    last, rest = found[-1], text[found[-1].end :]
+    if not re.search(r"\w", rest) or folded(last.author.given).partition(" ")[0] in ("the", "introduction"):
+        return False
+    if last.certain or _AND_OTHERS.match(rest):
+        return True
+    before = text[found[-2].end : last.end] if len(found) > 1 else ""
+    like_the_first = bool(last.author.given) == bool(found[0].author.given)
+    joined = like_the_first and re.match(rf" ?[,;]? {_AND} |[;/]", before) is not None
+    if before.startswith((" -", " –")) or (found[0].certain and "," in text[: found[0].end] and not joined):
+        return False
+    if _TITLE_FOLLOWS.match(rest):
+        return like_the_first and bool(re.search(r"[^\W\d]{2}", rest))
+    # What is left is `Two Words. More`: an author if a title follows, a title if its imprint does.
+    if not (joined or (len(found) == 1 and last.author.given)) or not rest.startswith((". ", ", ")):
+        return False
+    following = re.split(r"[.,]", rest[2:], maxsplit=1)[0]
+    return " " in following and not IMPRINT.search(following)
+
+
+IMPRINT = re.compile(
+    r"\d{4}|^\d|\bedit(?:ed|ion)|\bvyd|\bpress\b|\bpublish|\bverlag|\buniver[sz]it|^(?:\w+ )?\w+ ?: \w+(?: \w+)?$",
+    re.I,
+)

@@ -1,0 +1,143 @@
+"""What the kept prerequisites, exclusions and field constraints mean in the catalogue as it now is."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import polars as pl
+
+from ...graph.conditions import ALWAYS, Condition, combined, ids_in, leaves
+from ...graph.merge import Batch, EdgeRows
+from ...graph.model import EdgeKind, Graph
+from .catalogue import Catalogue
+from .identity import SUBJECT, stored_subjects
+from .links import DEPENDENT
+from .prerequisites import FIELD_FUNCTIONS, is_expression, parse_exclusions, parse_prerequisites
+
+REQUIRES = EdgeKind(SUBJECT, "REQUIRES", SUBJECT)
+EXCLUDES = EdgeKind(SUBJECT, "EXCLUDES", SUBJECT)
+RESTRICTED_TO = EdgeKind(SUBJECT, "RESTRICTED_TO", "Field")
+
+STATED = {"prerequisites": pl.String(), "exclusions": pl.String(), "field_constraints": pl.List(pl.String)}
+_FIELD = re.compile(rf"(?:{'|'.join(FIELD_FUNCTIONS)})\((.+)\)")
+_MEANING = pl.Schema(
+    {
+        "condition": pl.String,
+        "wanted": pl.List(pl.String),
+        "needed": pl.List(pl.String),
+        "banned": pl.List(pl.String),
+        "named": pl.List(pl.String),
+        "fields": pl.List(pl.String),
+        "barred_fields": pl.List(pl.String),
+    }
+)
+
+
+class Requirements(NamedTuple):
+    batch: Batch
+    # `source, target`: a subject, and a code that it names and the catalogue lacks.
+    unknown: pl.DataFrame
+
+
+def catalogue_of(graph: Graph) -> pl.DataFrame:
+    return stored_subjects(graph, name=pl.String(), condition=pl.String(), **STATED)
+
+
+def derive_requirements(catalogue: pl.DataFrame, subjects: pl.DataFrame) -> Requirements:
+    """The `condition` and the edges of `subjects`, which are rows of `catalogue_of`."""
+    subjects = subjects.filter(pl.any_horizontal(pl.col("condition", *STATED).is_not_null()))
+    groups = subjects.group_by("faculty", *STATED).agg(source="id")
+    known = Catalogue(catalogue)
+    conditions = (_condition(known, *row) for row in groups.drop("source").iter_rows())
+    meanings = pl.DataFrame(list(map(_meaning, conditions)), schema=_MEANING, orient="row")
+    rows = meanings.with_columns(groups["source"]).explode("source")
+
+    def edges(column: str, *others: str) -> pl.DataFrame:
+        listed = rows.select("source", *others, target=column).filter(pl.col("target").list.len() > 0)
+        return listed.explode("target")
+
+    exists = pl.col("target").is_in(catalogue["id"].implode())
+    another = exists & (pl.col("source") != pl.col("target"))
+    alternative = ~pl.col("needed").list.contains(pl.col("target"))
+    # With weight 0, being closed to a field is not mistaken for being meant for it.
+    fields = [
+        edges(column).with_columns(negated=negated, weight=float(not negated))
+        for column, negated in (("fields", False), ("barred_fields", True))
+    ]
+    frames = {
+        REQUIRES: edges("wanted", "needed")
+        .filter(another)
+        .select("source", "target", alternative=alternative),
+        EXCLUDES: edges("banned").filter(another),
+        RESTRICTED_TO: pl.concat(fields),
+    }
+    batch = Batch(
+        nodes={SUBJECT: rows.select(id="source", condition="condition")},
+        edges={kind: EdgeRows(frame, complete_for=subjects["id"]) for kind, frame in frames.items()},
+        dependent=DEPENDENT,
+    )
+    return Requirements(batch, edges("named").filter(~exists))
+
+
+def _condition(
+    known: Catalogue,
+    faculty: str | None,
+    prerequisites: str | None,
+    exclusions: str | None,
+    fields: list[str] | None,
+) -> Condition:
+    parts = [parse_prerequisites(prerequisites or "")]
+    if exclusions:
+        parts.append(parse_exclusions(exclusions))
+    if fields:
+        ways = (
+            parse_prerequisites(each) if is_expression(each) else {"other": f"field({each})"}
+            for each in fields
+        )
+        parts.append(combined("any", ways))
+    return known.resolve({"all": parts}, faculty)
+
+
+def _meaning(condition: Condition) -> tuple[str | list[str] | None, ...]:
+    others = [(_FIELD.fullmatch(text), negated) for key, text, negated in leaves(condition) if key == "other"]
+    fields = {found[1] for found, negated in others if found and not negated}
+    wanted = ids_in(condition)
+    return (
+        None if condition == ALWAYS else json.dumps(condition, ensure_ascii=False),
+        list(wanted),
+        list(_needed(condition)),
+        list(_banned(condition) or ()),
+        list(wanted | ids_in(condition, negated=True)),
+        list(fields),
+        list({found[1] for found, negated in others if found and negated} - fields),
+    )
+
+
+def _needed(condition: Condition) -> set[str]:
+    """The subjects that there is no way round."""
+    ((key, value),) = condition.items()
+    if key in ("all", "any"):
+        return _gathered(key, map(_needed, value))
+    return {value} if key == "has" else set()
+
+
+def _banned(condition: Condition) -> set[str] | None:
+    """The subjects that bar someone on their own, short of an exception such as consent.
+
+    None where the condition names no subject.
+    """
+    ((key, value),) = condition.items()
+    if key in ("all", "any"):
+        parts = [part for part in map(_banned, value) if part is not None]
+        return _gathered(key, parts) if parts else None
+    if key == "has":
+        return set()
+    return {value["has"]} if key == "not" and "has" in value else None
+
+
+def _gathered(operator: str, parts: Iterable[set[str]]) -> set[str]:
+    first, *rest = [*parts] or [set[str]()]
+    return first.union(*rest) if operator == "all" else first.intersection(*rest)
