@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..similarity.matrices import per_entry, row_sums
+
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 # Up to this many entries, interpreting a loop is quicker than compiling it.
@@ -28,6 +30,12 @@ def membership(groups: np.ndarray) -> csr_array:
     """Groups x rows, with a 1 for each member."""
     rows = np.arange(len(groups), dtype=np.int32)
     return csr_array((np.ones(len(groups)), (groups.astype(np.int32), rows)))
+
+
+def inner_weights(links: csr_array, groups: np.ndarray) -> np.ndarray:
+    """For each group, the total of the entries whose row and column are both in it."""
+    inside = links.data * (per_entry(links, groups) == groups[links.indices])
+    return np.bincount(groups, row_sums(links, inside))
 
 
 def undirected(scores: Any) -> csr_array:

@@ -7,6 +7,9 @@ run them with or without compiling.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -18,17 +21,43 @@ Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
 VISITS_PER_NODE = 6
 
 
+@dataclass(frozen=True)
+class Network:
+    """A symmetric graph, or a part of one: `volumes` and `total` still count the links that leave it."""
+
+    links: csr_array
+    volumes: np.ndarray
+    total: float
+
+    @classmethod
+    def of(cls, links: csr_array) -> Network:
+        volumes = np.asarray(links.sum(axis=1), np.float64)
+        return cls(links, volumes, volumes.sum() or 1.0)
+
+    def part(self, rows: np.ndarray) -> Network:
+        return Network(csr_array(self.links[rows][:, rows]), self.volumes[rows], self.total)
+
+    @cached_property
+    def arrays(self) -> Arrays:
+        links = self.links
+        return links.indptr.astype(np.int64), links.indices.astype(np.uint32), links.data.astype(np.float32)
+
+
 def leiden(
-    links: csr_array, resolution: float = 1.0, start: np.ndarray | None = None, seed: int = 0
+    network: Network, resolution: float, iterations: int, start: np.ndarray | None = None
 ) -> np.ndarray:
-    """One iteration on a symmetric matrix, from `start` or from single nodes. Every group is connected."""
-    move, refine, collapse = (at_size(loop, links.nnz) for loop in (_move, _refine, _collapse))
-    graph = (links.indptr.astype(np.int64), links.indices.astype(np.uint32), links.data.astype(np.float32))
-    volumes = np.asarray(links.sum(axis=1), np.float64)
-    price = resolution / (volumes.sum() or 1.0)
+    """Each node's group, improved from `start` or from single nodes. Every group is connected."""
+    groups = np.arange(len(network.volumes)) if start is None else start
+    random = np.random.RandomState(0)
+    for _ in range(iterations):
+        groups = _iterate(network, resolution / network.total, groups, random)
+    return groups
+
+
+def _iterate(network: Network, price: float, groups: np.ndarray, random: np.random.RandomState) -> np.ndarray:
+    move, refine, collapse = (at_size(loop, network.links.nnz) for loop in (_move, _refine, _collapse))
+    graph, volumes = network.arrays, network.volumes
     node_of = np.arange(len(volumes), dtype=np.int32)
-    groups = node_of if start is None else start
-    random = np.random.RandomState(seed)
     while True:
         order = _visiting_order(len(volumes), random)
         groups = renumbered(move(graph, volumes, price, groups.astype(np.uint32), order.copy()))

@@ -1,0 +1,86 @@
+"""A label's scores, in the forms that the methods and the indices take."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..errors import SettingsError
+from ..model import Graph
+from ..reporting import task
+from ..similarity.api import scored
+from ..similarity.matrices import positions, sparse_from
+from ..similarity.scorer import Scorer
+from ..similarity.settings import ScoreSettings
+from .distances import Distance, distances
+from .groups import undirected
+from .leiden import Network
+from .linkage import MergeTree, dense_tree, sparse_tree
+
+ALL_PAIRS_NODES = 5_000
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Rows are in the order of `scorer.ids`. `graph` holds the label's current scoring."""
+
+    graph: Graph
+    label: str
+    scorer: Scorer
+
+    @classmethod
+    def of(cls, graph: Graph, label: str, **scoring: Any) -> Evidence:
+        graph = scored(graph, label, **scoring)
+        return cls(graph, label, Scorer(graph, label, ScoreSettings.parse(graph.scorings[label].settings)))
+
+    @property
+    def size(self) -> int:
+        return len(self.scorer.ids)
+
+    @cached_property
+    def links(self) -> csr_array:
+        """The top-k graph: two nodes are linked where either is among the other's most similar."""
+        pairs = self.graph.scorings[self.label].pairs
+        rows, columns = (positions(self.scorer.ids, pairs.read([end])[end]) for end in ("source", "target"))
+        scores = pairs.read(["score"])["score"].to_numpy()
+        return undirected(sparse_from(rows, columns, scores, (self.size, self.size)))
+
+    @cached_property
+    def network(self) -> Network:
+        return Network.of(self.links)
+
+    @cached_property
+    def all_pairs(self) -> np.ndarray:
+        """As in the top-k graph, a pair that a filter or the least score rules out counts as 0."""
+        scores, allowed = self.scorer.all_pairs(), self.scorer.rules.allow(np.arange(self.size))
+        kept = (allowed | allowed.T) & (scores >= self.scorer.settings.min_score)
+        np.fill_diagonal(kept, True)
+        return np.multiply(scores, kept, out=scores)
+
+    def tree(self, distance: Distance | None = None) -> MergeTree:
+        """The label's average linkage."""
+        with task("Merging clusters"):
+            if self._takes_all_pairs(distance):
+                return dense_tree(self.all_pairs, distance or "score")
+            return sparse_tree(self.links)
+
+    def closeness(self, distance: Distance | None = None) -> np.ndarray | csr_array:
+        """1 minus the distance between different nodes, and 0 on the diagonal."""
+        dense = self._takes_all_pairs(distance)
+        closeness = self.links
+        if dense:
+            closeness = 1 - distances(self.all_pairs, distance or "score") - np.eye(self.size)
+        # Adamic-Adar is unbounded, and a distance cannot be negative.
+        return closeness / max(1.0, float(closeness.max()))
+
+    def _takes_all_pairs(self, distance: Distance | None) -> bool:
+        if self.size > ALL_PAIRS_NODES and distance not in (None, "score"):
+            raise SettingsError(
+                f"The distance '{distance}' compares all pairs, which takes up to {ALL_PAIRS_NODES:,} nodes; "
+                f"{self.label} has {self.size:,}. Leave out --distance."
+            )
+        return self.size <= ALL_PAIRS_NODES
