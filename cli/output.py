@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 ROWS_AT_ONCE = 200_000
 WRAPPED_ROWS = 500
+CONTROLS = (*range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 # A spreadsheet runs a cell that starts like this, unless it is just a number.
 FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 NUMBER = r"^[+-]?\d+([.,]\d+)?$"
@@ -26,7 +27,7 @@ def emit(rows: pl.DataFrame, format: Format = Format.table) -> None:
         elif format == Format.json:
             # JSON escapes the C0 controls; these others would also reach a terminal.
             text = rows.write_json()
-            print(text.translate({code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}))
+            print(text.translate({code: f"\\u{code:04x}" for code in CONTROLS}))
         else:
             for start in range(0, max(rows.height, 1), ROWS_AT_ONCE):
                 text = spreadsheet_safe(rows.slice(start, ROWS_AT_ONCE)).write_csv(include_header=start == 0)

@@ -58,7 +58,8 @@ def merge(graph: Graph, batch: Batch, replace_all: bool = False) -> Graph:
         _merge_label(draft, label, batch, replace_all)
     for label in sorted(batch.dependent):
         draft.drop_unreferenced(label, batch.dependent)
-    sections = {name: {**graph.domain.get(name, {}), **values} for name, values in batch.domain.items()}
+    domain = {**batch.domain, "dependent": dict.fromkeys(sorted(batch.dependent), True)}
+    sections = {name: {**graph.domain.get(name, {}), **values} for name, values in domain.items() if values}
     return replace(draft.finish(batch.renamed), domain={**graph.domain, **sections})
 
 

@@ -32,7 +32,7 @@ def map_blocks(
     work: Callable[[Shared, range], Result],
     shared: Shared,
     blocks: Sequence[range],
-    description: str,
+    description: str | None,
     threads: int | None = None,
     scheduler: str | None = None,
 ) -> list[Result]:
@@ -46,6 +46,8 @@ def map_blocks(
         from .distributed import on_cluster
 
         outcomes = on_cluster(work, shared, blocks, scheduler)
+    if description is None:
+        return list(outcomes)
     results = []
     with task(description, len(blocks)) as progress:
         for outcome in outcomes:

@@ -47,7 +47,9 @@ def follow_nodes(graph: Graph, label: str, gone: pl.Series, new_ids: Mapping[str
     scorings, clusterings = dict(graph.scorings), dict(graph.clusterings)
 
     def follow(rows: pl.DataFrame, *ends: str) -> pl.DataFrame:
-        return rows.with_columns(pl.col(ends).replace(new_ids)).filter(~pl.col(ends).is_in(gone.implode()))
+        return rows.with_columns(pl.col(ends).replace(new_ids)).filter(
+            ~pl.any_horizontal(pl.col(ends).is_in(gone.implode()))
+        )
 
     if scoring := scorings.pop(label, None):
         pairs = follow(scoring.pairs.read(), "source", "target")

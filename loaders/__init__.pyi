@@ -2,6 +2,10 @@ from .donations import load_donations as load_donations
 from .drafts import read_draft as read_draft
 from .edges import load_edges as load_edges
 from .nodes import load_nodes as load_nodes
+from .pairs import read_interactions as read_interactions
 from .pairs import read_pairs as read_pairs
 from .ratings import load_ratings as load_ratings
 from .subjects.load import load_subjects as load_subjects
+from .summary import Summary as Summary
+from .tables import ReadOptions as ReadOptions
+from .tables import read_table as read_table

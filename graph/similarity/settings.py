@@ -31,6 +31,8 @@ class Neighbours(FacetBase):
     rarity: bool = True
     # Counts a node as its own neighbour, where edges join nodes of one label.
     include_self: bool = False
+    # Follows only edges that have this property, and counts a neighbour as shared where its values agree.
+    matching: str | None = None
 
 
 class Text(FacetBase):

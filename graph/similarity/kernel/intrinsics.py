@@ -1,0 +1,53 @@
+"""Three processor instructions that numba has no name for. LLVM provides them on every platform."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_BYTE, _INT, _LONG = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(array.data, [context.cast(builder, arguments[1], signature.args[1], types.int64)])
+
+
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = builder.bitcast(_address(context, builder, signature, arguments), _BYTE.as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, _INT(0), _INT(3), _INT(1)])
+        return context.get_dummy_value()
+
+    return types.void(array, index), generate
+
+
+def _flag_bits(typing: Any, flags: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(_BYTE, 64)
+        address = builder.bitcast(_address(context, builder, signature, arguments), vector.as_pointer())
+        raised = builder.icmp_unsigned("!=", builder.load(address, align=1), ir.Constant(vector, None))
+        return builder.bitcast(raised, _LONG)
+
+    return types.int64(flags, start), generate
+
+
+def _lowest_bit(typing: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(1))
+
+    return types.int64(types.int64), generate
+
+
+# prefetch(array, index) starts loading an element into the cache.
+prefetch: Any = intrinsic(_prefetch)
+# flag_bits(flags, start) has a bit for each non-zero byte among the 64 from `start`.
+flag_bits: Any = intrinsic(_flag_bits)
+# lowest_bit(bits) is the place of the lowest set bit.
+lowest_bit: Any = intrinsic(_lowest_bit)
