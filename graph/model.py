@@ -125,6 +125,10 @@ class Graph:
         """Lets a graph stand in for a store wherever nothing is written."""
         return self
 
+    def seen_from(self, *labels: str) -> Graph:
+        """The graph with each edge filed under these labels, in a store whose nodes may have several."""
+        return self
+
     def node_table(self, label: str) -> Table:
         if label not in self.node_tables:
             known = ", ".join(sorted(self.node_tables))

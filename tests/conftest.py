@@ -7,6 +7,8 @@ from simgraph.cli.main import app
 from simgraph.graph import open_store
 from typer.testing import CliRunner
 
+pytest_plugins = ["neo4j_fixtures"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

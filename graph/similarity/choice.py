@@ -43,6 +43,7 @@ def choose_settings(
     With `afresh`, the label's default preset stands in for its last settings.
     """
     graph.node_table(label)
+    graph = graph.seen_from(label)
     if sum(each is not None for each in (preset, metric, config)) > 1:
         raise SettingsError("Give only one of --preset, --metric and --config.")
     if metric is None and (via or direction or unweighted):

@@ -31,7 +31,7 @@ class Scorer:
     """Rows are the label's nodes in the order of their ids."""
 
     def __init__(self, graph: Graph, label: str, settings: ScoreSettings, threads: int | None = None) -> None:
-        self.nodes, self.settings, self.threads = Nodes(graph, label), settings, threads
+        self.nodes, self.settings, self.threads = Nodes(graph.seen_from(label), label), settings, threads
         self.ids, self.names = self.nodes.ids, self.nodes.frame["name"]
         self.rules = rules_for(self.nodes, settings.filters)
         self.facets = facets_of(self.nodes, settings.facets)
