@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -11,6 +11,7 @@ import polars as pl
 from ...errors import DataError, SettingsError
 from ...model import Graph, Readable
 from ...reporting import note
+from ...stores.base import Store
 from ..interactions import interactions
 from ..splits import Split, refuse_overlap, splits
 from .arrays import Pairs
@@ -41,8 +42,8 @@ def predict(
     `pairs` has `user, item` (or `source, target`, or the ids come first), and may have a time in `at`.
     `settings` are those of `RatingSettings`. Given a store, the clustered method writes its groups there.
     """
-    chosen, graph = settings_for([method], settings), source.read()
-    rows, ends = _standard(pairs, ["source", "target", "at"]), Ends(graph, label, via)
+    chosen, rows = settings_for([method], settings), _standard(pairs, ["source", "target", "at"])
+    ends = Ends(graph := source.read(), label, via)
     predictor = Predictor(ends, ends.ratings(interactions(graph, ends.kind)))
     asked = ends.pairs(rows)
     _note_unrated(predictor, rows, asked, method)
@@ -50,7 +51,7 @@ def predict(
     if predictor.groups and not isinstance(source, Graph):
         from .communities import store_groups
 
-        store_groups(source, predictor)
+        store_groups(cast("Store", source), predictor.groups.values())
     return rows.select(user="source", item="target", rating=pl.Series(predicted).round(9))
 
 

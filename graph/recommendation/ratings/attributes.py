@@ -49,7 +49,7 @@ def _property_block(column: pl.Series, width: int) -> Floats | None:
         # Text that seldom repeats is compared by its words. Bare numbers are no words.
         column = column.str.to_lowercase().str.extract_all(r"\b\p{L}{2,}\b")
     links = pl.DataFrame({"value": column}).with_row_index("row")
-    links = links.explode("value") if column.dtype == pl.List else links
+    links = links.explode("value", empty_as_null=True) if column.dtype == pl.List else links
     return _shared(links.drop_nulls().unique().with_columns(weight=1.0), len(column), width)
 
 

@@ -18,8 +18,10 @@ from .settings import RatingSettings
 DIRECTIONS = 8
 # Pearson similarity is reliable only between nodes with many ratings, so these found the groups.
 FOUNDERS = 300
-# The spread of a point's other parts, beside that of its offset.
-TASTE_SPREAD, ATTRIBUTE_SPREAD = 0.7, 0.5
+# A cell's mean rating says most where its items are equally good, so offsets count extra.
+OFFSET_WEIGHT = 2
+# The spread of the attributes, as a share of that of the rest.
+ATTRIBUTE_SHARE = 0.4
 
 
 def predict_through_groups(
@@ -53,22 +55,28 @@ def _points(ratings: Ratings, blocks: Sequence[Floats]) -> Floats:
     """A user's offset, the leading directions of what the offsets leave unexplained, and their attributes."""
     own, others = offsets(ratings)
     left = ratings.values - ratings.values.mean() - own[ratings.users] - others[ratings.items]
-    scaled = left / np.sqrt(ratings.user_counts + DAMPING)[ratings.users] / (ratings.values.std() or 1)
+    unit = ratings.values.std() or 1
+    scaled = left / unit / np.sqrt(ratings.user_counts + DAMPING)[ratings.users]
     taste = leading_directions(ratings.matrix(scaled.astype(np.float32)), DIRECTIONS)[0]
-    parts = [_spread_to(own[:, None], 1), _spread_to(taste, TASTE_SPREAD)]
-    if blocks:
-        attributes = np.hstack([_spread_to(block, 1) for block in blocks], dtype=np.float32)
-        parts.append(_spread_to(leading_directions(attributes, DIRECTIONS)[0], ATTRIBUTE_SPREAD))
-    return np.hstack(parts, dtype=np.float64)
+    points = np.column_stack([OFFSET_WEIGHT * own / unit, taste])
+    if not blocks:
+        return points
+    attributes = np.hstack([_unit_spread(block) for block in blocks], dtype=np.float32)
+    attributes = _unit_spread(leading_directions(attributes, DIRECTIONS)[0])
+    return np.hstack([points, ATTRIBUTE_SHARE * _spread(points) * attributes])
 
 
-def _spread_to(block: Floats, spread: float) -> Floats:
-    return (block - block.mean(axis=0)) * spread / (np.sqrt(block.var(axis=0).sum()) or 1)
+def _spread(block: Floats) -> float:
+    return float(np.sqrt(block.var(axis=0).sum())) or 1.0
+
+
+def _unit_spread(block: Floats) -> Floats:
+    return (block - block.mean(axis=0)) / _spread(block)
 
 
 def _by_pearson(ratings: Ratings, k: int) -> Rows:
     """Average linkage among the users with most ratings. The others join the group most like them."""
-    count = min(max(FOUNDERS, 2 * k), np.count_nonzero(ratings.user_counts))
+    count = min(max(FOUNDERS, 2 * k), int(np.count_nonzero(ratings.user_counts)))
     founders = np.sort(np.argsort(-ratings.user_counts, kind="stable")[:count])
     between = np.array([row[founders] for row in similarity_rows(ratings, founders)])
     founded = dense_tree((1 + between) / 2).cut_into(min(k, count))

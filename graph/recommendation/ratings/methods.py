@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import scipy.linalg  # noqa: F401  # Loads the BLAS that numba calls, so that the thread limit reaches it.
@@ -24,12 +25,20 @@ SIMPLE: dict[str, Callable[[Ratings, Pairs], Floats]] = {
 _blas = ThreadpoolController()
 
 
+class Groups(NamedTuple):
+    nodes: Nodes
+    grouping: str
+    k: int
+    of_nodes: Rows
+
+
 @dataclass
 class Predictor:
+    """Remembers the groups that the clustered method forms, for a sweep to reuse and `predict` to store."""
+
     ends: Ends
     ratings: Ratings
-    # The groups that the clustered method has formed: {(label, grouping, k, of users): each node's group}.
-    groups: dict[tuple[str, str, int, bool], Rows] = field(default_factory=dict)
+    groups: dict[tuple[bool, str, int], Groups] = field(default_factory=dict)
 
     def predict(self, pairs: Pairs, method: str, settings: RatingSettings) -> Floats:
         # BLAS threads would change the order of sums, and so the result. The methods have their own.
@@ -82,9 +91,10 @@ class Predictor:
         from .clustered import group_users
 
         of_users = nodes is self.ends.users
-        key = nodes.label, grouping, k, of_users
+        key = of_users, grouping, k
         if key not in self.groups:
             with task(f"Grouping {nodes.label}"):
                 ratings = self.ratings if of_users else self.ratings.transposed()
-                self.groups[key] = group_users(ratings, nodes.attributes, grouping, k)
-        return self.groups[key]
+                members = group_users(ratings, nodes.attributes, grouping, k)
+            self.groups[key] = Groups(nodes, grouping, k, members)
+        return self.groups[key].of_nodes

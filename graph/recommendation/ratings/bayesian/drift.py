@@ -62,16 +62,8 @@ class Drift:
         self.kept += 1
 
     def at(self, pairs: Pairs) -> Floats:
-        """The expected drift. A pair without a time gets the mean over its node's ratings."""
-        means, nodes = self.totals / self.kept, self.ratings.shape[0]
-        of_ratings = np.append(means.sum(axis=0), 0)[self.moment_of]
-        usual = np.bincount(self.ratings.users, of_ratings, nodes) / np.maximum(self.ratings.user_counts, 1)
-        drift, timed = usual[pairs.users], np.flatnonzero(~np.isnan(pairs.times))
-        drift[timed] = self._between(means, pairs.users[timed], pairs.times[timed] // self.tick * self.tick)
-        return drift
-
-    def _between(self, means: Floats, nodes: Rows, times: Floats) -> Floats:
-        """A Markov process depends only on its values at the moments just before and just after."""
+        """The expected drift, which depends only on the moments just before and just after."""
+        nodes, times = pairs.users, pairs.times // self.tick * self.tick
         # Complex numbers sort by their real part first.
         after = np.searchsorted(self.nodes + 1j * self.times, nodes + 1j * times, side="right")
         around = np.stack([after - 1, after])
@@ -79,14 +71,14 @@ class Drift:
         is_own = (around == inside) & (self.nodes[inside] == nodes)
         gaps = np.where(is_own, np.abs(self.times[inside] - times), np.inf)
         drift = np.zeros(len(nodes))
-        for span, mean in zip(self.spans, means, strict=True):
+        for span, mean in zip(self.spans, self.totals / self.kept, strict=True):
             near = np.exp(-gaps / span)
             drift += (near * (1 - near[::-1] ** 2) * mean[inside]).sum(axis=0) / (1 - near.prod(axis=0) ** 2)
         return drift
 
 
 def _moments(nodes: Rows, times: Floats) -> tuple[Rows, Floats, Rows]:
-    """The moments' nodes and times in order, and each rating's moment: one past the last if it has no time."""
+    """The moments' nodes and times in order, and each rating's moment: one past the last if untimed."""
     rows = pl.DataFrame({"node": nodes, "time": times}).with_row_index().drop_nans().sort("node", "time")
     node, time = rows["node"].to_numpy(), rows["time"].to_numpy()
     is_first = np.append(True, (node[1:] != node[:-1]) | (time[1:] != time[:-1]))

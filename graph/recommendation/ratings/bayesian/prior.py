@@ -27,6 +27,9 @@ def history_blocks(ratings: Ratings, directions: int) -> tuple[list[Floats], lis
     users, items = (
         [*np.split(side, BANDS, axis=1), _activity(each)] for side, each in zip(sides, counts, strict=True)
     )
+    # A user without ratings is new, so is taken to be typical. An item without any is more likely obscure.
+    for block in users:
+        block[counts[0] == 0] = counts[0].astype(np.float32) @ block / len(ratings.values)
     return users, items
 
 
@@ -66,7 +69,7 @@ class Prior:
 
 
 def _standardised(blocks: Sequence[Floats], rated: np.ndarray) -> tuple[Floats, Rows]:
-    """A constant, then the blocks that vary among rated nodes, centred and of unit length; and their widths."""
+    """A constant, then the blocks that vary among rated nodes, centred and scaled; and their widths."""
     columns = [np.ones((len(rated), 1), np.float32)]
     for block in blocks:
         centred = block - block[rated].mean(axis=0, dtype=np.float64).astype(np.float32)

@@ -36,35 +36,39 @@ def size_for(ratings: Ratings) -> Size:
     """More ratings support more factors, and need fewer draws. Many nodes mean less room for each."""
     count, nodes = len(ratings.values), sum(ratings.shape)
     rank = min(count**0.3, 64, 16_000_000 / nodes)
+    directions = np.clip(min(count**0.43, 30_000_000 / nodes), 4, 256)
     draws = np.clip(120 * (1_000_000 / count) ** 0.3, 60, 120)
-    return Size(8 * max(round(rank / 8), 1), int(np.clip(30_000_000 // nodes, 4, 128)), int(draws))
+    return Size(8 * max(round(rank / 8), 1), int(directions), int(draws))
 
 
 def predict_by_sampling(
     ratings: Ratings, pairs: Pairs, user_blocks: Sequence[Floats], item_blocks: Sequence[Floats]
 ) -> Floats:
-    mean, spread = ratings.values.mean(), ratings.values.std()
-    if spread == 0:
-        return np.full(len(pairs.users), mean)
-    size = size_for(ratings)
-    warm_up, totals = size.draws // 6, np.zeros(len(pairs.users))
-    with task("Learning from the ratings", size.draws) as progress:
-        chain = Chain(ratings, user_blocks, item_blocks, size)
-        for draw in range(size.draws):
-            chain.step(learn_variances=draw >= SETTLING_DRAWS)
-            if draw >= warm_up:
-                chain.keep(pairs, totals)
-            progress.advance()
-    return mean + spread * (totals / (size.draws - warm_up) + chain.drift_at(pairs))
+    """Pairs without a time get a chain without drift, whose factors then explain what they can of it."""
+    predicted, spread = np.full(len(pairs.users), ratings.values.mean()), ratings.values.std()
+    has_times = np.fmax.reduce(ratings.times) > np.fmin.reduce(ratings.times)
+    is_timed, size = has_times & ~np.isnan(pairs.times), size_for(ratings)
+    for timed in np.unique(is_timed).tolist() if spread > 0 else ():
+        rows = is_timed == timed
+        predicted[rows] += spread * Chain(ratings, user_blocks, item_blocks, size, timed).run(
+            pairs.taken(rows)
+        )
+    return predicted
 
 
 class Chain:
     """The sampler's state. `errors` is what it leaves unexplained of each standardised rating."""
 
     def __init__(
-        self, ratings: Ratings, user_blocks: Sequence[Floats], item_blocks: Sequence[Floats], size: Size
+        self,
+        ratings: Ratings,
+        user_blocks: Sequence[Floats],
+        item_blocks: Sequence[Floats],
+        size: Size,
+        timed: bool,
     ) -> None:
         random, flipped = np.random.default_rng(0), ratings.transposed()
+        self.draws = size.draws
         user_history, item_history = history_blocks(ratings, size.directions)
         self.users = Factors(ratings, [*user_history, *user_blocks], size.rank, random)
         self.items = Factors(flipped, [*item_history, *item_blocks], size.rank, random)
@@ -73,22 +77,27 @@ class Chain:
         standardised = (ratings.values - ratings.values.mean()) / ratings.values.std()
         self.errors = (standardised - explained).astype(np.float32)
         self.drifts: list[Drift] = []
-        if np.fmax.reduce(ratings.times) > np.fmin.reduce(ratings.times):
+        if timed:
             self.drifts = [Drift(ratings, 1, USER_SPANS, random), Drift(flipped, 7 * DAY, ITEM_SPANS, random)]
 
-    def step(self, learn_variances: bool) -> None:
+    def run(self, pairs: Pairs) -> Floats:
+        """The mean of the standardised predictions over the draws after the warm-up."""
+        warm_up, totals = self.draws // 6, np.zeros(len(pairs.users))
+        with task("Learning from the ratings", self.draws) as progress:
+            for draw in range(self.draws):
+                self._step(learn_variances=draw >= SETTLING_DRAWS)
+                if draw >= warm_up:
+                    add_predictions(self.users.values, self.items.values, pairs.users, pairs.items, totals)
+                    for drift in self.drifts:
+                        drift.keep()
+                progress.advance()
+        sides = zip(self.drifts, (pairs, pairs.transposed()), strict=False)
+        return totals / (self.draws - warm_up) + sum(drift.at(asked) for drift, asked in sides)
+
+    def _step(self, learn_variances: bool) -> None:
         sides = (self.users, self.items, USER_LIKENESS), (self.items, self.users, ITEM_LIKENESS)
         for own, other, likeness in sides:
             own.draw(other, self.errors, learn_variances)
             own.draw_noise(likeness)
         for drift, (own, other, _) in zip(self.drifts, sides, strict=False):
             drift.draw(own.sharpness, other.sharpness, self.errors)
-
-    def keep(self, pairs: Pairs, totals: Floats) -> None:
-        add_predictions(self.users.values, self.items.values, pairs.users, pairs.items, totals)
-        for drift in self.drifts:
-            drift.keep()
-
-    def drift_at(self, pairs: Pairs) -> Floats | int:
-        sides = zip(self.drifts, (pairs, pairs.transposed()), strict=False)
-        return sum(drift.at(asked) for drift, asked in sides)
