@@ -33,16 +33,15 @@ def recognise(
     roles of the first columns: all of them without a header, else only for required roles still open.
     """
     columns = dict(_mapped(table, aliases, *pair) for pair in (mapping or {}).items())
+    keys = {name: name_key(name) for name in reversed(table.columns)}
     for role, names in aliases.items():
-        free = {name_key(name): name for name in reversed(table.columns) if name not in columns.values()}
+        free = {key: name for name, key in keys.items() if name not in columns.values()}
         found = [free[key] for key in map(name_key, (*names, role)) if key in free]
         if found and role not in columns:
             columns[role] = found[0]
-    free = [name for name in table.columns[: len(positions)] if name not in columns.values()]
-    open_roles = [
-        role for role in positions if role not in columns and (role in required or not table.has_header)
-    ]
-    columns.update(zip(open_roles, free, strict=False))
+    for role, name in zip(positions, table.columns, strict=False):
+        if (role in required or not table.has_header) and name not in columns.values():
+            columns.setdefault(role, name)
     for role in required:
         if role not in columns:
             raise DataError(
@@ -52,6 +51,34 @@ def recognise(
     return columns
 
 
+def recognise_ends(table: InputTable, aliases: Aliases, mapping: Mapping[str, str] | None = None) -> Columns:
+    """`source` and `target`: the first two columns, unless both are named or one is mapped."""
+    if len(table.columns) < 2:
+        raise DataError(f"{table.origin} has one column, and needs two ids in a row. Is --delimiter needed?")
+    columns = recognise(table, aliases, mapping)
+    if len(columns) < 2:
+        columns = dict(_mapped(table, aliases, *pair) for pair in (mapping or {}).items())
+    free = iter(name for name in table.columns if name not in columns.values())
+    return {end: columns.get(end) or next(free) for end in ("source", "target")}
+
+
+def share_mapping(
+    mapping: Mapping[str, str] | None, files: Mapping[str, Aliases]
+) -> dict[str, dict[str, str]]:
+    """Deals one `--map` out to a load's files: a role goes to the first that has it, or as in `users.id`."""
+    shares: dict[str, dict[str, str]] = {name: {} for name in files}
+    owners = {role: (name, role) for name in reversed(list(files)) for role in files[name]}
+    owners |= {f"{name}.{role}": (name, role) for name in files for role in files[name]}
+    for left, right in (mapping or {}).items():
+        key, column = (left.lower(), right) if left.lower() in owners else (right.lower(), left)
+        if key not in owners:
+            roles = list(dict.fromkeys(role for aliases in files.values() for role in aliases))
+            raise SettingsError(f"--map {left}={right}: '{left}' is not one of {_listed(roles)}.")
+        name, role = owners[key]
+        shares[name][role] = column
+    return shares
+
+
 def find_column(table: InputTable, name: str) -> str | None:
     """The column with this name, in any case and spacing, or at this position counted from 1."""
     if name in table.columns:
@@ -59,7 +86,7 @@ def find_column(table: InputTable, name: str) -> str | None:
     for column in table.columns:
         if name_key(column) == name_key(name):
             return column
-    return dict(zip(map(str, range(1, len(table.columns) + 1)), table.columns, strict=True)).get(name)
+    return {str(position): column for position, column in enumerate(table.columns, 1)}.get(name)
 
 
 def _mapped(table: InputTable, aliases: Aliases, left: str, right: str) -> tuple[str, str]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import polars as pl
+
 from ..graph import reporting
 from ..graph.merge import Batch, merge
 from ..graph.model import EdgeKind, Graph
@@ -46,6 +48,15 @@ class Summary:
         }
         self.files.append(FileSummary(table.origin, table.height, roles))
         self.notes += table.notes
+
+    def note_undescribed(self, mentioned: pl.Series, described: pl.Series, nouns: str) -> None:
+        """Notes the ids that edges have and the table of their nodes lacks, as when the two do not match."""
+        absent = mentioned.filter(~mentioned.is_in(described.implode())).unique()
+        if len(absent):
+            examples = ", ".join(absent.bottom_k(3).sort().str.head(60))
+            self.notes.append(
+                f"Not in the table of {nouns}, and loaded by id alone: {len(absent):,} ({examples})."
+            )
 
     def save(self, store: Store, batch: Batch, replace: bool = False) -> Summary:
         """Merges the batch into the store, and completes the summary."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...graph.errors import SettingsError
 
@@ -31,3 +31,7 @@ class ReadOptions:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, UnicodeError):
             raise SettingsError(f"--encoding: '{self.encoding}' is not a known text encoding.") from None
+
+    def for_side_file(self) -> ReadOptions:
+        """How the data is spelled holds for all files of a load; how it is laid out, for the main one."""
+        return replace(self, delimiter=None, header=None, sheet=None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,7 +10,7 @@ from functools import cached_property
 import polars as pl
 
 from ...graph.errors import DataError
-from .cells import CellError, as_text
+from .cells import CellError, as_text, trimmed
 from .numbers import parse_numbers
 from .options import ReadOptions
 from .properties import parse_property
@@ -51,13 +52,18 @@ class InputTable:
         values = as_text(self.cells[column])
         return values.list.join(", ").replace("", None) if values.dtype == pl.List else values
 
-    def lists(self, column: str, separators: str = "|;,") -> pl.Series:
-        """A column as lists. Text is split at the first of the separators that the column has."""
+    def lists(self, column: str, separators: str = "|;,", unsplit: Iterable[str] = ()) -> pl.Series:
+        """A column as lists. Text is split at the first of the separators that the column has.
+
+        The phrases in `unsplit` stay whole though they hold a separator.
+        """
         values = as_text(self.cells[column])
         if values.dtype != pl.List:
             found = (mark for mark in separators if values.str.contains(mark, literal=True).any())
-            values = values.str.split(next(found, separators[0]))
-        return values.list.eval(pl.element().str.strip_chars().replace("", None).drop_nulls())
+            mark = re.escape(next(found, separators[0]))
+            whole = "".join(rf"\s*{re.escape(phrase)}|" for phrase in unsplit)
+            values = values.str.extract_all(f"{whole}[^{mark}]+")
+        return values.list.eval(trimmed(pl.element())).list.drop_nulls()
 
     def numbers(self, column: str) -> pl.Series:
         """A column as finite Float64, or an error at the first cell that is something else."""
@@ -79,6 +85,16 @@ class InputTable:
             return parse_property(self.cells[column], self.options, self.dot_is_decimal)
         except CellError as problem:
             raise self._cell_error(column, problem) from None
+
+    def head(self, rows: int) -> InputTable:
+        return replace(self, cells=self.cells.head(rows), lines=self.lines.head(rows))
+
+    def fullest_rows(self, key: str, columns: Iterable[str]) -> InputTable:
+        """For each value of `key`, the last of the rows that fill the most of these columns."""
+        filled = self.cells.select(pl.sum_horizontal(self.cells[name].is_not_null() for name in columns))
+        rows = pl.DataFrame({"key": self.text(key), "filled": filled.to_series()}).with_row_index()
+        best = rows.drop_nulls("key").sort("filled", "index").unique("key", keep="last")["index"].sort()
+        return replace(self, cells=self.cells[best], lines=self.lines.gather(best))
 
     def filter(self, keep: pl.Series) -> InputTable:
         return replace(self, cells=self.cells.filter(keep), lines=self.lines.filter(keep))

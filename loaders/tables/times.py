@@ -46,6 +46,12 @@ def parse_times(values: pl.Series, date_format: str | None) -> pl.Series:
     return times
 
 
+def looks_like_times(text: pl.Series) -> bool:
+    """Whether most cells are dates, or numbers that are too large to be anything else."""
+    dates = text.str.contains(rf"{SPELLING}|^(?:\d{{9,}}(?:[.,]\d+)?|(?:19|20)\d\d[01]\d[0-3]\d)$")
+    return 2 * dates.sum() > text.count()
+
+
 def _as_given(text: pl.Series, date_format: str | None) -> pl.Series | None:
     if date_format is None:
         return None
