@@ -1,0 +1,3 @@
+from .store import Neo4jStore
+
+__all__ = ["Neo4jStore"]

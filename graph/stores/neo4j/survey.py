@@ -1,0 +1,120 @@
+"""Finds out which tables and results a database has, from the counts that the server keeps."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from itertools import product
+
+from platformdirs import user_cache_path
+
+from ...errors import SettingsError
+from ...model import COMMUNITY, IN_COMMUNITY, SIMILAR_TO, EdgeKind, Graph, Table
+from .books import read_books
+from .connection import Connection
+from .names import MARK, OWN_PREFIX
+from .nodes import Nodes
+from .result_tables import clustering_of, scoring_of
+from .tables import EdgeTable, End, NodeTable
+
+# The procedure pairs every label that a type leaves with every label that it reaches, joined or not.
+_OUTLINE = """
+CALL db.schema.visualization() YIELD nodes, relationships
+RETURN nodes, relationships,
+       COLLECT { CALL db.labels() YIELD label RETURN label } AS labels,
+       COLLECT { CALL db.propertyKeys() YIELD propertyKey RETURN propertyKey } AS names
+"""
+
+
+class Survey:
+    """What a database held when it was looked at."""
+
+    def __init__(self, connection: Connection, key: str | None) -> None:
+        self.connection, self.key = connection, key
+        self.books = read_books(connection)
+        _, links, self.all_labels, self._names = connection.rows(_OUTLINE)[0]
+        self._nodes: dict[str, Nodes] = {}
+        self._edge_tables: dict[tuple[EdgeKind, End, End], EdgeTable] = {}
+        labels = [label for label in sorted(self.all_labels) if self._is_data(label)]
+        if key is not None and labels and key not in self._names:
+            raise SettingsError(f"--key: no node at {connection.url} has the property {key}.")
+        self.node_tables = {label: self.node_table(label) for label in labels}
+        self._ends: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
+        for link in links:
+            if link.type not in (SIMILAR_TO, IN_COMMUNITY):
+                for found, node in zip(self._ends[link.type], link.nodes, strict=True):
+                    found.update(node.labels & self.node_tables.keys())
+
+    def graph(self) -> ServerGraph:
+        runs = [run for _, run in sorted(self.books.runs.items()) if run.label in self.node_tables]
+        place = hashlib.sha256(f"{self.connection.url} {self.connection.database}".encode()).hexdigest()[:16]
+        return ServerGraph(
+            node_tables=dict(self.node_tables),
+            edge_tables=self.edge_tables(),
+            domain=self.books.state.domain,
+            scorings={x.label: scoring_of(self.nodes(x.label), x) for x in runs if x.kind == "scoring"},
+            clusterings={x.label: clustering_of(self.nodes(x.label), x) for x in runs if x.kind != "scoring"},
+            sealed=False,
+            cache=user_cache_path("simgraph") / f"neo4j-{place}",
+            survey=self,
+        )
+
+    def nodes(self, label: str) -> Nodes:
+        if label not in self._nodes:
+            kept = self.books.state.keys
+            remembered = [kept[label]] if label in kept else reversed(kept.values())
+            keys = [key for key in (self.key, *remembered) if key is not None]
+            condition = f"{{0}}.{MARK} IS NULL" if label == COMMUNITY else ""
+            self._nodes[label] = Nodes(self.connection, label, keys, condition)
+        return self._nodes[label]
+
+    def node_table(self, label: str) -> NodeTable:
+        return NodeTable(self.nodes(label), self.books.state.tables.get(label, {}), self._names)
+
+    def edge_tables(self, focus: tuple[str, ...] = ()) -> dict[EdgeKind, EdgeTable]:
+        """Each edge is in one table, so that a neighbour with several labels counts once."""
+        tables = {}
+        for name, labels in sorted(self._ends.items()):
+            sources, targets = (self._ranked(each, focus) for each in labels)
+            for source, target in product(sources, targets):
+                kind = EdgeKind(source.nodes.label, name, target.nodes.label)
+                if (kind, source, target) not in self._edge_tables:
+                    written = self.books.state.tables.get(str(kind), {})
+                    table = EdgeTable(source, name, target, written, self._names)
+                    self._edge_tables[kind, source, target] = table
+                table = self._edge_tables[kind, source, target]
+                if (len(sources) == len(targets) == 1 and COMMUNITY not in kind) or table.exists:
+                    tables[kind] = table
+        return tables
+
+    def _ranked(self, labels: set[str], focus: tuple[str, ...]) -> list[End]:
+        """A node counts under the first of its labels: those in focus, those loaded, then the largest."""
+
+        def rank(label: str) -> tuple[int, bool, int, str]:
+            place = focus.index(label) if label in focus else len(focus)
+            return place, label not in self.books.state.labels, -self.nodes(label).count, label
+
+        ranked = sorted(labels, key=rank) if len(labels) > 1 else list(labels)
+        return [End(self.nodes(label), tuple(ranked[:place])) for place, label in enumerate(ranked)]
+
+    def _is_data(self, label: str) -> bool:
+        return not label.startswith(OWN_PREFIX) and self.nodes(label).count > 0
+
+
+@dataclass(frozen=True)
+class ServerGraph(Graph):
+    survey: Survey = field(kw_only=True, repr=False)
+    focus: tuple[str, ...] = ()
+
+    def seen_from(self, *labels: str) -> Graph:
+        stored = self.survey.edge_tables(self.focus)
+        tables: dict[EdgeKind, Table] = {
+            kind: table
+            for kind, table in self.survey.edge_tables(labels).items()
+            if kind in self.edge_tables or kind not in stored
+        }
+        tables.update(
+            {kind: table for kind, table in self.edge_tables.items() if table is not stored.get(kind)}
+        )
+        return replace(self, edge_tables=tables, focus=labels)
