@@ -51,7 +51,7 @@ def _read_flagged(table: InputTable) -> tuple[pl.DataFrame, Columns]:
     rows = read_nodes(table, columns | flags, dict.fromkeys(flags, InputTable.numbers))
     genres = pl.concat_list(pl.when(pl.col(genre) == 1).then(pl.lit(genre)) for genre in flags)
     movies = _with_year(rows.select("id", "name", genres=genres.list.drop_nulls()))
-    return movies, columns | flags
+    return movies, columns | {f"genre {genre}": name for genre, name in flags.items()}
 
 
 def _with_year(movies: pl.DataFrame) -> pl.DataFrame:

@@ -8,6 +8,7 @@ import polars as pl
 
 # What people and programs write for "no value". In ids and names these are ordinary text.
 MISSING = ["NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-", "–", "—", "?"]
+PADDING = " \t\r\n\v\f\0\x1a\u00a0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
 EXACT_INTEGERS = 2**53
 
 
@@ -29,13 +30,34 @@ def without_missing(values: pl.Series) -> pl.Series:
 
 
 def trimmed(text: pl.Expr) -> pl.Expr:
-    stripped = text.str.strip_chars()
+    stripped = text.str.strip_chars(PADDING)
     return pl.when(stripped != "").then(stripped)
+
+
+def tidied(values: pl.Series) -> pl.Series:
+    """Text or lists of text, trimmed, with blanks null, and one way to write an accent or a space."""
+    if values.dtype == pl.List(pl.String):
+        return values.list.eval(trimmed(_uniform(pl.element()))).list.drop_nulls()
+    if values.dtype != pl.String:
+        return values
+    text = pl.first()
+    # Rewriting copies the column, and few need it.
+    if values.str.contains(r"[\p{M}\u00a0\u202f\u1100-\u11ff]").any():
+        text = _uniform(text)
+    elif not values.str.contains(f"^[{PADDING}]|^$").any() and not values.str.contains(f"[{PADDING}]$").any():
+        return values
+    return values.to_frame().select(trimmed(text)).to_series()
+
+
+def _uniform(text: pl.Expr) -> pl.Expr:
+    return text.str.normalize("NFC").str.replace_all("[\u00a0\u202f]", " ")
 
 
 def as_text(values: pl.Series) -> pl.Series:
     """A typed column as text or lists of text. The number 7.0 is `7`."""
     dtype = values.dtype
+    if dtype == pl.String:
+        return values
     if isinstance(dtype, pl.List):
         if dtype.inner == pl.String:
             return values

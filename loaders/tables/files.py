@@ -6,6 +6,7 @@ import bz2
 import codecs
 import gzip
 import io
+import json
 import lzma
 import sys
 import zipfile
@@ -13,7 +14,10 @@ import zlib
 from pathlib import Path
 from typing import IO, Any
 
+import chardetng_py
+
 from ...graph.errors import DataError
+from ...graph.reporting import note
 from . import limits
 
 if sys.version_info >= (3, 14):
@@ -30,7 +34,7 @@ OPENERS: dict[bytes, Any] = {
 }
 # zipfile raises RuntimeError for a password, and NotImplementedError for a rare method.
 DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstd.ZstdError)
-ENCODINGS = ["cp1252", "cp1250", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+BLOCK_BYTES = 8 * limits.MB
 
 
 def read_bytes(path: Path) -> bytes:
@@ -62,7 +66,7 @@ def _unpack(data: bytes, origin: str) -> bytes:
 
 def _read_within_limit(stream: IO[bytes], packed_size: int, origin: str) -> bytes:
     unpacked = io.BytesIO()
-    while block := stream.read(8 * limits.MB):
+    while block := stream.read(BLOCK_BYTES):
         check_unpacked_size(unpacked.tell() + len(block), packed_size, origin)
         unpacked.write(block)
     return unpacked.getvalue()
@@ -75,24 +79,26 @@ def check_unpacked_size(size: int, packed_size: int, origin: str) -> None:
 
 def as_utf8(data: bytes, origin: str, encoding: str | None) -> bytes:
     """The text in UTF-8, without a byte-order mark."""
-    if encoding is None and b"\0" not in data[:1000] and _is_utf8(data):
-        return data.removeprefix(codecs.BOM_UTF8)
-    from charset_normalizer import from_bytes
-
     if encoding is None:
-        best = from_bytes(data, cp_isolation=ENCODINGS).best()
-        if best is None:
-            raise DataError(f"{origin} is not text in a known encoding. Name it with --encoding.")
-        encoding = best.encoding
+        encoding = json.detect_encoding(data)
+        if encoding.startswith("utf-8") and _is_utf8(data):
+            return data.removeprefix(codecs.BOM_UTF8)
+        if encoding == "utf-8":
+            encoding = chardetng_py.detect(data)
+            note(f"{origin} was read as {encoding}. If its letters look wrong, give --encoding.")
     try:
         return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+    except (UnicodeError, LookupError) as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise DataError(f"{origin}, line {line}: not {encoding} text. Name the right --encoding.") from None
 
 
 def _is_utf8(data: bytes) -> bool:
+    if data.isascii():
+        return True
+    # In blocks, since the whole text would take up to four times the file's size.
+    blocks = (data[start : start + BLOCK_BYTES] for start in range(0, len(data), BLOCK_BYTES))
     try:
-        return data.isascii() or bool(data.decode())
+        return all(codecs.iterdecode(blocks, "utf-8"))
     except UnicodeDecodeError:
         return False

@@ -2,14 +2,20 @@
 
 MB = 2**20
 
-CELL_BYTES = MB
+CELL_BYTES = 4 * MB
+LINE_BYTES = 16 * MB
 COLUMNS = 10_000
 JSON_DEPTH = 32
-SHEET_CELLS = 50_000_000
+# Rows times columns, the empty cells included.
+SHEET_CELLS = 30_000_000
+JSON_CELLS = 200_000_000
+PARQUET_CELLS = 500_000_000
 UNPACKED_BYTES = 4096 * MB
 # Real tables pack 3 to 20 times. Past `ALWAYS_UNPACKED`, a file may not grow more than this.
 PACKING_RATIO = 200
 ALWAYS_UNPACKED = 128 * MB
+
+CELL_TOO_LARGE = f"a cell is larger than {CELL_BYTES // MB} MB, the limit"
 
 
 def unpacked_limit(packed_size: int) -> int:

@@ -52,7 +52,8 @@ def _bare(text: pl.Series) -> pl.Series:
     if not text.str.contains(r"[^0-9.,+-]").any():
         return text
     return (
-        text.str.replace("−", "-", literal=True)
+        text.str.normalize("NFKC")
+        .str.replace("−", "-", literal=True)
         .str.replace(r"^\((.+)\)$", "-${1}")
         .str.replace(rf"^(-?){CURRENCY}\s*|\s*(?:{CURRENCY}|%)$", "${1}")
         .str.replace_all(r"\b[\s'’](\d{3})\b", "${1}")

@@ -132,6 +132,13 @@ class InputTable:
         return self.error(problem.row, f"'{shown}' in '{column}' {problem.cause}")
 
 
+def numbered(origin: str, cells: pl.DataFrame, options: ReadOptions, unit: str = "row") -> InputTable:
+    """A table whose rows follow each other from 1."""
+    return InputTable(
+        origin, cells, pl.int_range(1, cells.height + 1, dtype=pl.UInt32, eager=True), unit, options
+    )
+
+
 def place(origin: str, unit: str, lines: pl.Series) -> str:
     """As in `gifts.csv, lines 4, 9`."""
     shown = ", ".join(map(str, lines.head(LINES_SHOWN)))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import polars as pl
 
 from .cells import CellError, refuse, without_missing
@@ -20,6 +22,8 @@ SPELLING = (
 EITHER_WAY = "could be day first or month first. Say which: --date-format %d/%m/%Y or --date-format %m/%d/%Y"
 # Later than this as seconds (the year 5138), so a finer unit.
 LATEST = 10**11
+# A spreadsheet counts days. In a column called a date, these are the years 1927 to 2118.
+SERIALS, SERIAL_OF_1970 = (10_000, 80_000), 25_569
 
 
 class AmbiguousDateError(CellError):
@@ -75,9 +79,11 @@ def _iso(text: pl.Series, _: str | None) -> pl.Series | None:
 
 
 def _from_numbers(numbers: pl.Series) -> pl.Series:
-    """Unix time in seconds or a finer unit, or dates written like 20240131."""
+    """Unix time in seconds or a finer unit, dates written like 20240131, or spreadsheet serials."""
     whole = numbers.cast(pl.Int64, strict=False)
     refuse(whole.is_null() & numbers.is_not_null(), "is not a date")
+    if re.search("date|datum", numbers.name, re.IGNORECASE) and whole.is_between(*SERIALS).all():
+        return ((numbers - SERIAL_OF_1970) * 86400).round().cast(pl.Int64)
     if whole.is_between(19000101, 21001231).all():
         days = whole.cast(pl.String).str.to_date("%Y%m%d", strict=False)
         if days.null_count() == whole.null_count():
@@ -90,7 +96,7 @@ def _from_numbers(numbers: pl.Series) -> pl.Series:
 def _from_spellings(text: pl.Series, date_format: str | None) -> pl.Series:
     parts = text.str.extract_groups(SPELLING).struct.unnest()
     first, second, third = (
-        pl.col(name).cast(pl.Int64, strict=False) for name in parts.columns[:1] + ["second", "third"]
+        pl.col(name).cast(pl.Int64, strict=False) for name in ("first", "second", "third")
     )
     year_first = pl.col("first").str.contains(r"^\d{4}$")
     numeric = ~year_first & first.is_not_null() & second.is_not_null()
