@@ -11,7 +11,7 @@ _CAPITALS = "".join(filter(str.isupper, map(chr, range(0x41, 0x500))))
 _UP = f"[{_CAPITALS}]"
 _WORD = rf"{_UP}(?:[^\W\d_]|['’´-](?=\w))++"
 _LOUD = rf"(?:Ma?c)?{_UP}[{_CAPITALS}'’´-]++(?!\w)"
-_INITIAL = rf"(?:(?:Ch|CH|{_UP})\.-?|{_UP}(?![\w'’´+#-])(?= ?[,:;(&]| {_UP}[. ]| {_LOUD}|$))"
+_INITIAL = rf"(?:(?:Ch|CH|{_UP})\.-?|{_UP}(?![\w'’´+#-])(?= ?[,:;(&]| {_UP}[. ]| {_LOUD}| (?:a|and|et) |$))"
 _INITIALS = rf"{_INITIAL}(?: ?{_INITIAL}){{0,3}}+"
 _PARTICLES = "van|von|de|der|den|da|di|del|du|dos|la|le|ten|ter"
 _PARTICLE = rf"(?:(?i:{_PARTICLES}) ){{0,2}}"
@@ -19,19 +19,23 @@ _SURNAME = rf"{_PARTICLE}(?:{_LOUD}(?: {_LOUD}){{0,3}}|{_WORD})"
 _AND = r"(?:and|a|und|et|with|&)"
 _END = rf"(?=[.,:;/]|$| [-–(:;/\d]| {_AND} | aj\.)"
 
-_STYLES = tuple(
-    map(
-        re.compile,
-        (
-            rf"(?P<surname>{_SURNAME}(?: {_WORD})??)[,.] ?(?P<given>{_INITIALS})",
-            rf"(?P<surname>{_SURNAME}), ?(?P<given>{_WORD}(?: {_WORD}){{0,2}}(?: {_INITIALS}|{_END}))(?!, {_INITIAL}[,.])",
-            rf"(?P<given>(?:{_WORD} |{_INITIAL} ?|{_UP} (?=[^\W\d_]{{2}})){{1,4}}?)(?P<surname>{_SURNAME}){_END}",
-            rf"(?P<surname>{_SURNAME}) (?P<given>{_INITIALS})",
-            rf"(?P<surname>{_SURNAME})(?P<given>){_END}",
-        ),
-    )
+_GIVEN = rf"{_WORD}(?:(?: {_WORD}){{0,2}}(?: {_INITIALS}|(?: (?:{_PARTICLES}))?(?!,){_END})|{_END})"
+
+# Surname first in the first three, which only a name is.
+_STYLES = [
+    re.compile(rf"(?P<surname>{_SURNAME}(?: {_WORD})??)[,.] ?(?P<given>{_INITIALS})"),
+    re.compile(rf"(?P<surname>{_SURNAME}), ?(?P<given>{_GIVEN})(?!, {_INITIAL}[,.])"),
+    re.compile(rf"(?P<surname>(?=\w{{5}}){_LOUD}),? (?P<given>(?!{_LOUD}){_WORD}(?: {_WORD})?){_END}"),
+    re.compile(rf"(?P<given>(?:{_WORD} |{_INITIAL} ?|{_UP} (?=\w\w)){{1,4}}?)(?P<surname>{_SURNAME}){_END}"),
+    re.compile(rf"(?P<surname>{_SURNAME}) (?P<given>{_INITIALS})"),
+    re.compile(rf"(?P<surname>{_SURNAME})(?P<given>){_END}"),
+]
+_BETWEEN = re.compile(rf"[,;]? (?P<last>{_AND}) | ?[,;/] ?| [-–] |(?<=\.) (?={_LOUD}, {_INITIAL})")
+_IMPRINT = re.compile(
+    r"\d{4}|^\d|\bedit(?:ed|ion)|\bvyd|\bpress\b|\bpublish|\bverlag|\buniver[sz]it"
+    r"|^(?:\w+ )?\w+ ?: \w+(?: \w+)?$",
+    re.I,
 )
-_BETWEEN = re.compile(rf" ?[,;]? {_AND} | ?[,;/] ?| [-–] ")
 _AND_OTHERS = re.compile(
     r"(?:[,;]? ?(?:(?:a )?et\.? al\b\.?|a kol(?:ektiv)?\b\.?|aj\.|\((?:eds?|editors?)\.?\)|eds?\.|Jr\.))+",
     re.I,
@@ -86,24 +90,25 @@ def names_in(text: str) -> list[Author]:
     return [each.author for each in _names(text)]
 
 
-def is_only_names(text: str) -> bool:
+def names_run_on(text: str, following: str) -> bool:
+    """Whether the text is nothing but names, in a list of authors that goes on in `following`."""
     found = _names(text)
-    return bool(found) and found[-1].end == len(text) and all(_beyond_doubt(each) for each in found)
-
-
-def _beyond_doubt(found: _Found) -> bool:
-    return found.certain and not re.fullmatch(_UP, found.author.given)
+    if not found or found[-1].end < len(text) or not all(each.certain for each in found):
+        return False
+    last = found[-1].author
+    plain = "." in last.given or last.surname.isupper()
+    return plain or any(author.given for author in split_authors(following)[0])
 
 
 def _names(text: str) -> list[_Found]:
     found: list[_Found] = []
-    start = 0
+    start, after_and = 0, False
     while len(found) < MAX_AUTHORS and (name := _name_at(text, start)):
         found.append(name)
         between = _BETWEEN.match(text, name.end)
-        if not between or _AND_OTHERS.match(text, name.end):
+        if not between or _AND_OTHERS.match(text, name.end) or (after_and and not between["last"]):
             break
-        start = between.end()
+        start, after_and = between.end(), bool(between["last"])
     return found
 
 
@@ -112,31 +117,35 @@ def _name_at(text: str, start: int) -> _Found | None:
         if name := style.match(text, start):
             surname, given = name["surname"], name["given"].strip()
             loud = bool(given) and surname.isupper() and len(surname) > 3
-            return _Found(Author(surname, given), name.end(), number < 2 or "." in given or loud)
+            return _Found(Author(surname, given), name.end(), number < 3 or "." in given or loud)
     return None
 
 
 def _ends_well(text: str, found: list[_Found]) -> bool:
     last, rest = found[-1], text[found[-1].end :]
-    if not re.search(r"\w", rest) or folded(last.author.given).partition(" ")[0] in ("the", "introduction"):
+    if not re.search(r"[^\W\d]|^: \d", rest) or folded(last.author.given).partition(" ")[0] in (
+        "the",
+        "introduction",
+    ):
+        return False
+    if found[0].certain and not all(each.author.given for each in found):
         return False
     if last.certain or _AND_OTHERS.match(rest):
         return True
     before = text[found[-2].end : last.end] if len(found) > 1 else ""
     like_the_first = bool(last.author.given) == bool(found[0].author.given)
     joined = like_the_first and re.match(rf" ?[,;]? {_AND} |[;/]", before) is not None
-    if before.startswith((" -", " –")) or (found[0].certain and "," in text[: found[0].end] and not joined):
+    if before.startswith((" -", " –")) or (
+        found[0].certain and not joined and (len(found) == 2 or "," in text[: found[0].end])
+    ):
         return False
+    if len(found) == 1 and last.author.surname.isupper() and rest.startswith(". "):
+        return True
     if _TITLE_FOLLOWS.match(rest):
-        return like_the_first and bool(re.search(r"[^\W\d]{2}", rest))
-    # What is left is `Two Words. More`: an author if a title follows, a title if its imprint does.
-    if not (joined or (len(found) == 1 and last.author.given)) or not rest.startswith((". ", ", ")):
+        return like_the_first
+    # What is left is `Some Words. More`: an author if a title follows, a title if its imprint does.
+    if not (joined or len(found) == 1) or not rest.startswith((". ", ", ")) or not rest[2].isupper():
         return False
-    following = re.split(r"[.,]", rest[2:], maxsplit=1)[0]
-    return " " in following and not IMPRINT.search(following)
-
-
-IMPRINT = re.compile(
-    r"\d{4}|^\d|\bedit(?:ed|ion)|\bvyd|\bpress\b|\bpublish|\bverlag|\buniver[sz]it|^(?:\w+ )?\w+ ?: \w+(?: \w+)?$",
-    re.I,
-)
+    sentence = rest[2:].partition(".")[0]
+    start = sentence.partition(",")[0]
+    return (" " in start and not _IMPRINT.search(start)) or (rest[0] == "." and not _IMPRINT.search(sentence))

@@ -20,8 +20,6 @@ from .prerequisites import is_expression, parse_prerequisites
 from .text import FILLER, is_filler, split_outside_brackets
 
 PLAIN = ("faculty", "language", *TEXTS, *(f"{name}_en" for name in ("name", *TEXTS)))
-# Other columns become properties only in a table that has at most this many of them.
-MOST_OTHER_COLUMNS = 8
 PERSON = pl.Struct({"target": pl.String, "role": pl.String, "weight": pl.Float64})
 TEXT_LIST = pl.List(pl.String)
 
@@ -64,12 +62,6 @@ def read_rows(table: InputTable, columns: Columns) -> Rows:
     }
     properties = [reader(role).alias(role) for role, reader in readers.items() if role in columns]
     return Rows(pl.DataFrame(properties), links)
-
-
-def other_columns(table: InputTable, columns: Columns, reserved: set[str]) -> list[str]:
-    """The unrecognised columns to keep as properties: a user's own few, not an export's dozens."""
-    others = [name for name in table.columns if name not in columns.values()]
-    return [name for name in others if name.lower() not in reserved and len(others) <= MOST_OTHER_COLUMNS]
 
 
 def _text(table: InputTable, column: str, joiner: str) -> pl.Series:

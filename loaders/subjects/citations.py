@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from .authors import Author, is_only_names, names_in, split_authors
+from .authors import Author, names_in, names_run_on, split_authors
 from .isbn import split_isbn
 from .text import folded, is_filler, split_outside_brackets
 
@@ -21,9 +21,9 @@ _LEAD_IN = re.compile(
     re.I,
 )
 _CATALOGUED = re.compile(r"(?: URL)? info$")
-_LINK = re.compile(r"(?:,? (?:available|dostupné) \w+:? )?(?:https?://|www\.)\S+|^[a-z]+(?:\.[a-z]+)+$", re.I)
+_LINK = re.compile(r"(?:(?:available|dostupné) \w+:? )?(?:https?://|www\.)\S+|^[a-z]+(?:\.[a-z]+)+$", re.I)
 # Bookshops write what they sell after the author and the title: `Name  Pkg: Title 8E W/ Access Code`.
-_GOODS = r"(?:Txt|Text (?:Alone|Only)|Pkg|Ssm|Looseleaf|Cust|Rd Ed)\b"
+_GOODS = r"(?:Txt|Text (?:Alone|Only)|Pkg|Ssm|Looseleaf|Cust|Cdn|Pbk|Rd Ed)\b"
 _AFTER_AUTHOR = re.compile(
     rf"^([^:.\s][^:.]{{0,30}}?)(?:  | \((?!\d{{4}}|[Ee]d)| /E\b| {_GOODS})[^:]{{0,30}}:"
 )
@@ -31,15 +31,16 @@ _AFTER_TITLE = re.compile(
     rf"[,\s]+(?:\(|\d+/?[Ee]\b|W/|{_GOODS}|\*|ISBN"
     r"|(?i:(?:\d+(?:st|nd|rd|th|\.)?|first|second|third|fourth|fifth|revised) (?:\w+ )?(?:ed\b|edition|vyd)))"
 )
-_BEFORE_TITLE = re.compile(rf"[\s.,:;–-]*(?:\(?{_YEAR}[a-z]?(?:\)|(?=[.,:] )))?[\s.,:;–-]*(?:Pkg )?")
+_BEFORE_TITLE = re.compile(rf"[\s.,:;–-]*(?:\(?{_YEAR}[a-z]?(?:\)|(?=[.,:;] )))?[\s.,:;–-]*(?:Pkg )?")
 _QUOTED = re.compile(r"[\"“„]([^\"“”]+)[\"“”]")
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Zč])(?<!\b[Vv]ol)(?<!\bvs)(?<!\b[Nn]o)(?<!\b[DMS][rt])\.(?: |$)|(?<=[?!]) (?=[A-Z])"
 )
-_EDITED_BY = re.compile(r"Edited by ")
-_BY = re.compile(r"(?<=\w),? by (?=\w+\.? \w)")
+_CREDIT = re.compile(r"[.,] [Ee]dited by |,? by (?=[A-Z]\w*\.? [A-Z])")
 _SEPARATOR = re.compile(r";|\|")
-_CONTINUES = re.compile(r"[.,]|(?:\d+ |\d{4}\b|ISBN|pp?\. )|[a-z]+[ .]|(?:\w+ )?\w+ ?: [^:]*\d{4}\W*$")
+_DETAIL = re.compile(r"[.,]|\d+ [a-z]|\d{4}\b(?! [A-Z])|ISBN|[a-z]+[ .]+[a-z\d]")
+_IMPRINT = re.compile(r"(?:\w+ )?\w+ ?: [^:,]*, \d{4}\b")
+_VOLUME = re.compile(r"\b(?:vol(?:ume)?|part|díl|svazek|book)\.? ?(?:\d+|[IVX]+)\b", re.I)
 # Words, without accents, of remarks such as "Articles chosen by the lecturer" that stand among citations.
 _REMARK = re.compile(
     r"\b(?:will be|to be|(?:is|are) (?:no|not|available|provided|referred|in)|can be found|according to"
@@ -51,7 +52,7 @@ _REMARK = re.compile(
     r"|^(?:see|none|literature|literatura|readings?$|slides|(?:selected|current|recent|additional|other|various)"
     r" (?:\w+ ){0,2}(?:articles|papers|readings|texts|literature|materials)|articles|papers|aktualni|relevantni"
     r"|platne|dalsi|veskere|vsechny|(?:povinn|doporucen)\w+ literatur\w|(?:required|recommended) (?:literature|reading)"
-    r"|not specified|neurceno|nahradni obsah|(?:studijni|vyukove) (?:texty|materialy)|dokumenty)\b"
+    r"|not specified|manual studenta|neurceno|nahradni obsah|(?:studijni|vyukove) (?:texty|materialy)|dokumenty)\b"
 )
 
 
@@ -69,11 +70,20 @@ def split_citations(cell: str) -> list[str]:
     citations: list[list[str]] = []
     for piece in split_outside_brackets(lines[0], _SEPARATOR):
         last = citations[-1][-1][:READ_LENGTH] if citations else ""
-        if is_only_names(last) or (". " in last and _CONTINUES.match(piece) and not split_isbn(last)[0]):
+        if names_run_on(last, piece[:READ_LENGTH]) or _continues(last, piece):
             citations[-1].append(piece)
         else:
             citations.append([piece])
     return ["; ".join(pieces) for pieces in citations]
+
+
+def _continues(start: str, piece: str) -> bool:
+    """Whether a semicolon fell within a citation, as in `Title. Cambridge; New York: Press, 2012`."""
+    if ". " not in start:
+        return piece.startswith("ISBN") and "ISBN" not in start
+    if _DETAIL.match(piece):
+        return not split_isbn(start)[0]
+    return bool(_IMPRINT.match(piece)) and not _HAS_YEAR.search(start)
 
 
 def parse_citation(text: str) -> Citation | None:
@@ -81,12 +91,12 @@ def parse_citation(text: str) -> Citation | None:
     text, catalogued = _CATALOGUED.subn("", text.strip())
     isbn, text = split_isbn(text)
     text = _LINK.sub("", _LEAD_IN.sub("", text[:READ_LENGTH], count=1))
-    text = " ".join(_AFTER_AUTHOR.sub(r"\1:", text).split())
+    text = " ".join(_AFTER_AUTHOR.sub(r"\1:", text).split()).replace(" ,", ",")
     authors, rest = split_authors(text)
     title = _title(rest)
-    if not authors and (credit := _EDITED_BY.search(text) or _BY.search(title)):
-        authors = names_in(credit.string[credit.end() :])
-        title = title[: credit.start()] if authors and credit.re is _BY else title
+    if not authors and (credit := _CREDIT.search(text)):
+        authors = names_in(text[credit.end() :])
+        title = _title(text[: credit.start()]) if authors else title
     if isbn:
         return Citation(isbn, tuple(authors), title)
     if not folded(title) or is_filler(title) or (not catalogued and _is_remark(text, title, authors)):
@@ -99,10 +109,13 @@ def _title(text: str) -> str:
     if quoted := _QUOTED.match(text):
         return quoted[1].strip(" .,")
     title = _SENTENCE_END.split(text, maxsplit=1)[0]
+    # A volume is a book of its own, while a journal's volume comes much later in a citation.
+    volume = _VOLUME.search(title) or _VOLUME.match(text, len(title) + 2)
     if re.search(rf", (?:[^,]* )?{_YEAR}\b", title):  # Title, Publisher, year
         title = re.split(r", (?![a-z])", title, maxsplit=1)[0]
     title = _AFTER_TITLE.split(title, maxsplit=1)[0]
-    return re.sub(r" ?: ?", ": ", title).strip(" .,:;-–")
+    title = re.sub(r" ?: ?", ": ", title).strip(" .,:;-–“„")
+    return f"{title} {volume[0]}" if volume and volume[0] not in title else title
 
 
 def _is_remark(text: str, title: str, authors: list[Author]) -> bool:

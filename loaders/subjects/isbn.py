@@ -7,7 +7,9 @@ import re
 _GAP = r"[\s\-‐‑–—]{0,3}"
 _THIRTEEN = rf"9{_GAP}7{_GAP}[89](?:{_GAP}\d){{10}}"
 _TEN = rf"\d(?:{_GAP}\d){{8}}{_GAP}[\dX]"
-_LABELLED = re.compile(rf"ISBN(?:[- ]?1[03](?![\d-]))?[^\d]{{0,12}}?({_THIRTEEN}|{_TEN})(?!\d)", re.I)
+_LABELLED = re.compile(
+    rf"ISBN(?:[- ]?1[03](?![\d-])|[- ]13(?=-97))?[^\d]{{0,12}}?({_THIRTEEN}|{_TEN})(?!\d)", re.I
+)
 _BARE = re.compile(r"(?<![\w/=.-])(97[89](?:-?\d){10}|\d(?:-?\d){8}-?[\dXx])(?![\w/-])")
 
 

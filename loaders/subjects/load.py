@@ -18,7 +18,7 @@ from ..summary import Summary
 from ..tables import ReadOptions, Source
 from . import links, requirements
 from .identity import SUBJECT, identify, no_longer_shared, stored_subjects
-from .sources import Sheet, read_sheet, read_tables
+from .sources import Sheet, read_sheets
 
 EXAMPLES_SHOWN = 10
 KINDS = (
@@ -43,22 +43,22 @@ def load_subjects(
     if not sources:
         raise DataError("Name at least one file or address to load.")
     with reporting.task("Reading subjects"):
-        sheets = [read_sheet(table, mapping) for table in read_tables(sources, mapping, options)]
+        sheets = read_sheets(sources, mapping, options)
     summary = Summary()
 
     def plan(before: Graph) -> Graph:
         graph = _loaded(before, sheets, replace)
-        for sheet in sheets:
-            summary.add_table(sheet.table, sheet.columns)
         catalogue = requirements.catalogue_of(graph)
         derived = requirements.derive_requirements(catalogue, catalogue)
-        summary.notes += unknown_codes(derived.unknown)
+        summary.notes = unknown_codes(derived.unknown)
         graph = merge(graph, changed(derived.batch, domain=read_domain("subjects")))
         summary.record(before, graph, Batch(edges=dict.fromkeys(KINDS, EdgeRows(pl.DataFrame()))))
         return graph
 
     with reporting.task("Linking subjects"):
         store.update(plan)
+    for sheet in sheets:
+        summary.add_table(sheet.table, sheet.columns)
     for message in summary.notes:
         reporting.note(message)
     return summary

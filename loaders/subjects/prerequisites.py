@@ -30,6 +30,7 @@ _HEADING = re.compile(r"(?:předp\.|prereq\w*\.?(?:\(s\))?:|předpoklady:)\s*", 
 _CALL = rf"\b(?:{'|'.join(FUNCTIONS)})\s*\("
 # An expression is held to its grammar. Anything else is read as well as it can be.
 _EXPRESSION = re.compile(rf"&&|\|\||(?:^|[(,;]\s*)!|^předp\.|^{_CALL}", re.I)
+_PROSE = re.compile(r"\b(?!and|not|nebo)[a-zá-ž]{3,}\b")
 _CLAUSE_END = re.compile(r";|(?<=[\w)]{3})\.\s+(?=[A-ZÀ-Ž][a-zà-ž])")
 _TOKEN = re.compile(r"&&?|\|\|?|(?<!\w)!|[()\[\],;]|[^\s&|!()\[\],;]+")
 _SYMBOLS = {"&": "&&", "+": "&&", "|": "||", "/": "||", "[": "(", "]": ")"}
@@ -54,7 +55,10 @@ def parse_prerequisites(text: str) -> Condition:
         raise DataError(f"the prerequisites are longer than {MAX_LENGTH:,} characters")
     # An expression may go on after a line break that follows or precedes an operator.
     text = re.sub(r"(?<=[&|(,])\s+|(?<!\s)\s+(?=[&|)])", " ", text)
-    return combined("all", (_line(line.strip()) for line in text.splitlines()))
+    lines = [line.strip() for line in text.splitlines()]
+    if any(map(is_expression, lines)):  # Prose beside an expression only comments on it.
+        lines = [line for line in lines if is_expression(line) or not _PROSE.search(line)]
+    return combined("all", map(_line, lines))
 
 
 def parse_exclusions(text: str) -> Condition:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import NamedTuple
 
 import polars as pl
@@ -27,7 +28,7 @@ _MEANING = pl.Schema(
     {
         "condition": pl.String,
         "wanted": pl.List(pl.String),
-        "needed": pl.List(pl.String),
+        "choice": pl.List(pl.Int64),
         "banned": pl.List(pl.String),
         "named": pl.List(pl.String),
         "fields": pl.List(pl.String),
@@ -57,20 +58,19 @@ def derive_requirements(catalogue: pl.DataFrame, subjects: pl.DataFrame) -> Requ
 
     def edges(column: str, *others: str) -> pl.DataFrame:
         listed = rows.select("source", *others, target=column).filter(pl.col("target").list.len() > 0)
-        return listed.explode("target")
+        return listed.explode("target", *others)
 
     exists = pl.col("target").is_in(catalogue["id"].implode())
     another = exists & (pl.col("source") != pl.col("target"))
-    alternative = ~pl.col("needed").list.contains(pl.col("target"))
     # With weight 0, being closed to a field is not mistaken for being meant for it.
     fields = [
         edges(column).with_columns(negated=negated, weight=float(not negated))
         for column, negated in (("fields", False), ("barred_fields", True))
     ]
     frames = {
-        REQUIRES: edges("wanted", "needed")
+        REQUIRES: edges("wanted", "choice")
         .filter(another)
-        .select("source", "target", alternative=alternative),
+        .with_columns(alternative=pl.col("choice").is_not_null()),
         EXCLUDES: edges("banned").filter(another),
         RESTRICTED_TO: pl.concat(fields),
     }
@@ -101,19 +101,31 @@ def _condition(
     return known.resolve({"all": parts}, faculty)
 
 
-def _meaning(condition: Condition) -> tuple[str | list[str] | None, ...]:
+def _meaning(condition: Condition) -> tuple[object, ...]:
     others = [(_FIELD.fullmatch(text), negated) for key, text, negated in leaves(condition) if key == "other"]
     fields = {found[1] for found, negated in others if found and not negated}
-    wanted = ids_in(condition)
+    choices = _choices(condition, None, count(1))
+    wanted = {**choices, **dict.fromkeys(_needed(condition))}
     return (
         None if condition == ALWAYS else json.dumps(condition, ensure_ascii=False),
         list(wanted),
-        list(_needed(condition)),
+        list(wanted.values()),
         list(_banned(condition) or ()),
-        list(wanted | ids_in(condition, negated=True)),
+        list(wanted.keys() | ids_in(condition, negated=True)),
         list(fields),
         list({found[1] for found, negated in others if found and negated} - fields),
     )
+
+
+def _choices(condition: Condition, choice: int | None, numbers: Iterator[int]) -> dict[str, int | None]:
+    """Each wanted subject, with the number of the innermost group of alternatives that first names it."""
+    ((key, value),) = condition.items()
+    if key not in ("all", "any"):
+        return {value: choice} if key == "has" else {}
+    if key == "any" and ids_in(condition):
+        choice = next(numbers)
+    parts = [_choices(part, choice, numbers) for part in value]
+    return {id: number for part in reversed(parts) for id, number in part.items()}
 
 
 def _needed(condition: Condition) -> set[str]:
