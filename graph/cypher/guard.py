@@ -5,8 +5,11 @@ Neo4j's READ mode stops writes, but still runs LOAD CSV and procedures that reac
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from ..errors import SettingsError
-from .tokens import Cursor
+from .tokens import Cursor, parameter_names
 
 FIRST_WORDS = ("MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "CALL")
 PROCEDURES = (
@@ -50,14 +53,12 @@ def check_read_only(cypher: str) -> None:
 def _is_name(cursor: Cursor) -> bool:
     """Whether the word at the cursor cannot be the start of a clause."""
     after = cursor.peek(1)
-    if cursor.peek(-1).key in (".", ":") or after.kind == "end" or after.key in _AFTER_A_NAME:
+    if cursor.peek(-1).key in (".", ":", "(", "[", ",") or after.kind == "end":
         return True
-    if cursor.peek(-1).key in ("(", "[", ","):
-        return True
-    return (
-        cursor.peek().key not in ("DELETE", "USE")
-        and after.key in _KEYWORDS_AFTER_A_NAME
-        and cursor.peek(2).key not in _AFTER_A_TARGET
+    if cursor.peek().key in ("DELETE", "USE"):  # Any expression may follow these.
+        return after.key in _AFTER_A_NAME - {"+", "-"}
+    return after.key in _AFTER_A_NAME or (
+        after.key in _KEYWORDS_AFTER_A_NAME and cursor.peek(2).key not in _AFTER_A_TARGET
     )
 
 
@@ -84,3 +85,9 @@ def _dotted_name(cursor: Cursor) -> str:
 
 def _refusal(rule: str) -> SettingsError:
     return SettingsError(f"A query only reads the graph: {rule}.")
+
+
+def check_parameters(cypher: str, parameters: Mapping[str, Any]) -> None:
+    if missing := [name for name in parameter_names(cypher) if name not in parameters]:
+        wanted = " ".join(f"--param {name}=VALUE" for name in missing)
+        raise SettingsError(f"The query lacks a value for ${', $'.join(missing)}. Add: {wanted}")

@@ -11,6 +11,8 @@ from typing import Any
 
 import polars as pl
 
+# The property by which a Neo4j store knows the nodes and edges that simgraph wrote.
+MARK = "_simgraph"
 _SCALARS = {type(None): pl.Null(), bool: pl.Boolean(), int: pl.Int64(), float: pl.Float64(), str: pl.String()}
 
 
@@ -44,7 +46,7 @@ def _plain(value: Any) -> Any:
     if type(value) in _SCALARS:
         return value
     if isinstance(value, Mapping):
-        return {key: _plain(value[key]) for key in sorted(value)}
+        return {key: _plain(value[key]) for key in sorted(value) if key != MARK}
     if hasattr(value, "iso_format"):  # The driver's dates, times and durations.
         return value.iso_format()
     if isinstance(value, list | tuple | bytes | bytearray):

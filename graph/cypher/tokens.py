@@ -16,7 +16,7 @@ _TOKEN = re.compile(
     | (?P<comment>//[^\r\n]*|/\*.*?\*/)
     | (?P<string>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")
     | (?P<quoted>(?:`[^`]*`)+)
-    | (?P<parameter>\$(?:\w+|(?:`[^`]*`)+))
+    | (?P<parameter>\$(?:[^\W\d]\w*|[0-9]+\b|(?:`[^`]*`)+))
     | (?P<number>(?>0x[0-9a-fA-F]+|0o[0-7]+|(?:[0-9]*\.)?[0-9]+(?:_[0-9]+)*(?:[eE][+-]?[0-9]+)?)(?!\w))
     | (?P<word>[^\W\d]\w*)
     | (?P<symbol>\.\.|<>|<=|>=|=~|!=|\|\||/(?!\*)|[-+*%^=<>()\[\]{},.:;|&!$])
@@ -45,10 +45,6 @@ class Token(NamedTuple):
         return self.kind in ("word", "quoted")
 
 
-def quote_name(name: str) -> str:
-    return "`" + name.replace("\\", "\\u005C").replace("`", "``") + "`"
-
-
 def tokenize(cypher: str) -> list[Token]:
     if found := _ESCAPED_DELIMITER.search(cypher):
         raise SettingsError(f"Write the character itself in place of {found[0]}, or pass it in a parameter.")
@@ -62,6 +58,10 @@ def tokenize(cypher: str) -> list[Token]:
         if kind not in ("space", "comment"):
             tokens.append(Token(kind, _unquote(kind, found[0]), *found.span()))
     return tokens
+
+
+def parameter_names(cypher: str) -> list[str]:
+    return list(dict.fromkeys(token.text for token in tokenize(cypher) if token.kind == "parameter"))
 
 
 def _unquote(kind: str, text: str) -> str:

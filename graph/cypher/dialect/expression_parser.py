@@ -1,0 +1,199 @@
+"""Reads expressions, from the operator that binds least to the one that binds most."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+
+from .pattern_parser import PatternParser
+from .syntax import Expression, Match, constant, unsupported, variable
+
+COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
+QUANTIFIERS = ("ANY", "ALL", "NONE", "SINGLE")
+_PREDICATES = (("STARTS", "WITH"), ("ENDS", "WITH"), ("CONTAINS",), ("IN",), ("=~",))
+_CONSTANTS = {"TRUE": True, "FALSE": False, "NULL": None}
+
+
+class ExpressionParser(PatternParser):
+    def expression(self) -> Expression:
+        return self._chain(["OR"], lambda: self._chain(["XOR"], lambda: self._chain(["AND"], self._negation)))
+
+    def _chain(self, operators: Collection[str], read: Callable[[], Expression]) -> Expression:
+        left = read()
+        while self.peek().key in operators:
+            left = Expression(self.next().key, (left, read()))
+        return left
+
+    def _negation(self) -> Expression:
+        return Expression("NOT", (self._negation(),)) if self.take("NOT") else self._comparison()
+
+    def _comparison(self) -> Expression:
+        """`a < b < c` means `a < b AND b < c`."""
+        left, whole = self._predicate(), None
+        while self.peek().key in COMPARISONS:
+            step = Expression(self.next().key, (left, left := self._predicate()))
+            whole = Expression("AND", (whole, step)) if whole else step
+        return whole or left
+
+    def _predicate(self) -> Expression:
+        left = self._sum()
+        for words in _PREDICATES:
+            if self.take(*words):
+                return Expression(" ".join(words), (left, self._sum()))
+        if self.take("IS", "NOT", "NULL"):
+            return Expression("NOT", (Expression("IS NULL", (left,)),))
+        return Expression("IS NULL", (left,)) if self.take("IS", "NULL") else left
+
+    def _sum(self) -> Expression:
+        return self._chain(
+            ["+", "-"], lambda: self._chain(["*", "/", "%"], lambda: self._chain(["^"], self._signed))
+        )
+
+    def _signed(self) -> Expression:
+        if self.at("-") and self.peek(1).kind == "number":
+            self.next()
+            return constant(-self._number(self.next().text))
+        if self.take("-"):
+            return Expression("*", (constant(-1), self._signed()))
+        self.take("+")
+        return self._postfix(self._atom())
+
+    def _postfix(self, subject: Expression) -> Expression:
+        if self.take("."):
+            return self._postfix(Expression("property", (subject,), self.name()))
+        if self.take(":"):
+            return Expression("labelled", (subject,), self.labels())
+        if not self.take("["):
+            return subject
+        first = constant(0) if self.at("..") else self.expression()
+        if self.take(".."):
+            last = constant(2**31 - 1) if self.at("]") else self.expression()
+            picked = Expression("slice", (subject, first, last))
+        else:
+            picked = Expression("index", (subject, first))
+        self.expect("]")
+        return self._postfix(picked)
+
+    def _atom(self) -> Expression:
+        token = self.peek()
+        if self.at_pattern():
+            return Expression("EXISTS", detail=Match((self.path(),)))
+        if token.kind not in ("word", "quoted", "string", "number", "parameter") and token.key not in (
+            "(",
+            "[",
+            "{",
+        ):
+            raise self.unexpected("a value")
+        self.next()
+        match token.kind, token.key:
+            case "string", _:
+                return constant(token.text)
+            case "number", _:
+                return constant(self._number(token.text))
+            case "parameter", _:
+                return Expression("parameter", detail=token.text)
+            case _, "(":
+                inner = self.expression()
+                self.expect(")")
+                return inner
+            case _, "[":
+                return self._list()
+            case _, "{":
+                return _map(self.separated(self.entry, "}"))
+            case _, "CASE":
+                return self._case()
+            case _, "TRUE" | "FALSE" | "NULL":
+                return constant(_CONSTANTS[token.key])
+            case _, "EXISTS" | "COUNT" | "COLLECT" if self.take("{"):
+                return self._subquery(token.key)
+        if self.take("("):
+            return self._call(token.text)
+        if self.take("{"):
+            subject = variable(token.text)
+            fields = _map(self.separated(lambda: self._projected(subject), "}"))
+            return Expression("case", (Expression("IS NULL", (subject,)), constant(None), fields))
+        return variable(token.text)
+
+    @staticmethod
+    def _number(text: str) -> int | float:
+        return int(text, 0) if text[:2] in ("0x", "0o") else float(text) if {*text} & {*".eE"} else int(text)
+
+    def _list(self) -> Expression:
+        if self.at_pattern():
+            raise unsupported(
+                "has no pattern comprehensions", "Use OPTIONAL MATCH and collect(), or COUNT { }"
+            )
+        if not (self.peek().is_name and self.peek(1).key == "IN"):
+            return Expression("list", self.separated(self.expression, "]"))
+        name, items = self._iteration()
+        if where := self.where():
+            items = Expression("filter", (items, where), name)
+        if self.take("|"):
+            items = Expression("transform", (items, self.expression()), name)
+        self.expect("]")
+        return items
+
+    def _iteration(self) -> tuple[str, Expression]:
+        name = self.name()
+        self.expect("IN")
+        return name, self.expression()
+
+    def _case(self) -> Expression:
+        """Operands: a condition and a result in turn, then the result otherwise."""
+        subject, operands = None if self.at("WHEN") else self.expression(), []
+        while self.take("WHEN"):
+            test = self.expression()
+            self.expect("THEN")
+            operands += [Expression("=", (subject, test)) if subject else test, self.expression()]
+        if not operands:
+            raise self.unexpected("WHEN")
+        operands.append(self.expression() if self.take("ELSE") else constant(None))
+        self.expect("END")
+        return Expression("case", tuple(operands))
+
+    def _subquery(self, kind: str) -> Expression:
+        self.take("MATCH")
+        pattern = Match(self.separated(self.path), self.where())
+        if kind == "COLLECT" or not self.take("}"):
+            raise unsupported("has only EXISTS { } and COUNT { } subqueries, of one MATCH and its WHERE")
+        return Expression(kind, detail=pattern)
+
+    def _call(self, name: str) -> Expression:
+        if name.upper() in QUANTIFIERS:
+            item, items = self._iteration()
+            self.expect("WHERE")
+            call = Expression(name.lower(), (items, self.expression()), item)
+        elif name.upper() == "REDUCE":
+            call = self._reduction()
+        elif name.upper() == "COUNT" and self.take("*"):
+            call = Expression("call", (), ("count", False))
+        else:
+            distinct = self.take("DISTINCT")
+            return Expression("call", self.separated(self.expression, ")"), (name.lower(), distinct))
+        self.expect(")")
+        return call
+
+    def _reduction(self) -> Expression:
+        total = variable(self.name())
+        self.expect("=")
+        start = self.expression()
+        self.expect(",")
+        item, items = self._iteration()
+        self.expect("|")
+        step = self.expression()
+        if step.operator not in ("+", "*") or step.operands[0] != total or total in step.operands[1].walk():
+            raise unsupported("has reduce() only as `total + value` or `total * value`")
+        terms = Expression("transform", (items, step.operands[1]), item)
+        return Expression("reduce", (start, terms), step.operator)
+
+    def _projected(self, subject: Expression) -> tuple[str, Expression]:
+        if self.at(".", "*"):
+            raise unsupported("has no {.*}", "Name the properties, or use properties()")
+        if self.take("."):
+            key = self.name()
+            return key, Expression("property", (subject,), key)
+        return self.entry() if self.peek(1).key == ":" else (key := self.name(), variable(key))
+
+
+def _map(entries: tuple[tuple[str, Expression], ...]) -> Expression:
+    fields = dict(entries)
+    return Expression("map", tuple(fields.values()), tuple(fields))
