@@ -1,5 +1,6 @@
 """Rating prediction beside Surprise and myFM. Times are fit plus predict, from ratings in memory."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,7 @@ HAS_GENRE = EdgeKind("Movie", "HAS_GENRE", "Genre")
 
 
 def run(quick):
+    logging.getLogger("simgraph").setLevel(logging.ERROR)
     if ML.is_dir():
         yield from _movielens(quick)
     yield _generated(200_000 if quick else 10_000_000)
@@ -136,7 +138,7 @@ def _generated(count):
 
 def made_up_ratings(count):
     random = np.random.default_rng(0)
-    users, items = count // 140, int(3.4 * count**0.5)
+    users, items = count // 140, 10_700
 
     def skewed(size, spread):
         shares = random.lognormal(0, spread, size)

@@ -54,8 +54,8 @@ def test_an_unknown_user_gets_the_movies_baseline_and_a_note(cli, held, write, m
     assert result.stdout == cli("predict", pairs, "--method", "baseline").stdout
     liked, disliked, _, again = rows_of(result)["rating"]
     assert 4.5 > liked == again > 34 / 9 > disliked > 2.5
-    assert "Unknown users get the item's baseline: Zed (3 of 4 rows)" in result.stderr
-    assert "Unknown items get the user's baseline: Nope" in result.stderr
+    assert "Users unknown to the training data get the item's baseline: Zed (3 of 4 rows)" in result.stderr
+    assert "Items unknown to the training data get the user's baseline: Nope" in result.stderr
 
 
 @pytest.mark.parametrize(

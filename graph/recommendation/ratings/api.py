@@ -160,7 +160,7 @@ def _note_unrated(predictor: Predictor, rows: pl.DataFrame, pairs: Pairs, method
     )
     for (end, own, other), known, rated in ends:
         for which, remark in (
-            (~known, f"Unknown {own}s get the {other}'s baseline"),
+            (~known, f"{own.title()}s unknown to the training data get the {other}'s baseline"),
             (known & ~rated, f"For {own}s with no ratings, the prediction rests on their attributes"),
         ):
             if len(ids := rows[end].filter(which).unique(maintain_order=True)):

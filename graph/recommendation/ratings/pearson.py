@@ -20,6 +20,7 @@ NEIGHBOURS = 40
 USERS_PER_BLOCK = 256
 # Similarities are rounded to 9 decimals, so that a tie is a tie on every machine.
 STEPS = 10**9
+# Keys from here down mark those who are no neighbours. All keys differ, which keeps selection linear.
 LAST = -(2**62)
 
 
@@ -60,7 +61,7 @@ def similarity_rows(ratings: Ratings, users: Rows) -> Iterator[Floats]:
     sums, keys = np.zeros((ratings.shape[0], 3)), np.empty(ratings.shape[0], np.int64)
     for user in users.tolist():
         _rank_others(user, by_user, by_item, sums, keys)
-        row = np.where(keys == LAST, 0, keys >> 32) / STEPS
+        row = np.where(keys <= LAST, 0, keys >> 32) / STEPS
         row[user] = 1
         yield row
 
@@ -85,7 +86,7 @@ def _predict_block(
     among_raters: bool,
 ) -> None:
     users = len(by_user.starts) - 1
-    sums, keys, heap = np.zeros((users, 3)), np.empty(users, np.int64), np.empty(top, np.int64)
+    sums, keys, pool = np.zeros((users, 3)), np.empty(users, np.int64), np.empty(users, np.int64)
     everyone = np.empty(users, np.uint32)
     for other in range(users):
         everyone[other] = other
@@ -93,12 +94,12 @@ def _predict_block(
         if asked.starts[user] == asked.starts[user + 1]:
             continue
         _rank_others(user, by_user, by_item, sums, keys)
-        cut = LAST if among_raters else _cut(keys, everyone, heap)
+        cut = LAST if among_raters else _cut(keys, everyone, top, pool)
         for pair in range(asked.starts[user], asked.starts[user + 1]):
             item = asked.members[pair]
             start, end = by_item.starts[item], by_item.starts[item + 1]
             raters = by_item.members[start:end]
-            cut = _cut(keys, raters, heap) if among_raters else cut
+            cut = _cut(keys, raters, top, pool) if among_raters else cut
             asked.values[pair] = _mean_deviation(keys, cut, raters, by_item.values[start:end], weighted)
 
 
@@ -118,31 +119,33 @@ def _rank_others(user: int, by_user: Lists, by_item: Lists, sums: Floats, keys: 
         spread = sums[other, 1] * sums[other, 2]
         steps = math.floor(sums[other, 0] / math.sqrt(spread) * STEPS + 0.5) if spread > 0 else 0
         has_ratings = by_user.starts[other + 1] > by_user.starts[other]
-        keys[other] = (steps << 32) + len(keys) - other if has_ratings else LAST
+        keys[other] = (steps << 32) + len(keys) - other if has_ratings else LAST - other
         sums[other, 0] = sums[other, 1] = sums[other, 2] = 0
-    keys[user] = LAST
+    keys[user] = LAST - user
 
 
 @njit(cache=True, nogil=True)
-def _cut(keys: Rows, candidates: Rows, heap: Rows) -> int:
-    """The key of the last candidate among the top `len(heap)`."""
-    size = len(heap)
-    if len(candidates) <= size:
+def _cut(keys: Rows, candidates: Rows, top: int, pool: Rows) -> int:
+    """The key of the last candidate among the top ones, by a quickselect whose inner loop never branches."""
+    if len(candidates) <= top:
         return LAST
-    for place in range(size):
-        heap[place] = LAST
-    for candidate in candidates:
-        key, place, child = keys[candidate], 0, 1
-        if key <= heap[0]:
-            continue
-        while child < size:
-            child += child + 1 < size and heap[child + 1] < heap[child]
-            if heap[child] >= key:
-                break
-            heap[place] = heap[child]
-            place, child = child, 2 * child + 1
-        heap[place] = key
-    return heap[0]
+    for place in range(len(candidates)):
+        pool[place] = keys[candidates[place]]
+    low, high = 0, len(candidates)
+    while True:
+        middle = (low + high) // 2
+        pivot, pool[middle] = pool[middle], pool[high - 1]
+        part, above = pool[low : high - 1], np.uint64(0)
+        for place in range(len(part)):
+            key = part[place]
+            part[place], part[above] = part[above], key
+            above += np.uint64(key > pivot)
+        rank = low + np.int64(above)
+        if rank == top - 1:
+            return pivot
+        # The pivot's place is not looked at again, so only the key that it displaces is moved.
+        pool[high - 1] = pool[rank]
+        low, high = (rank + 1, high) if rank < top - 1 else (low, rank)
 
 
 @njit(cache=True, nogil=True)
