@@ -19,15 +19,13 @@ def similar(
         int | None, typer.Option(metavar="N", min=1, help="Only the N strongest pairs, each once.")
     ] = None,
     once: Annotated[bool, typer.Option("--once", help="Each pair once, the strongest first.")] = False,
-    why: Annotated[bool, typer.Option("--why", help="Add a column with each pair's reasons.")] = False,
     format: FormatOption = Format.table,
 ) -> None:
     """Print the stored neighbours of every node of a label.
 
     simgraph export similar Subject --strongest 20 --format csv
     """
-    pairs = graph.similar_pairs(store_of(ctx), label, strongest=strongest, once=once or bool(strongest))
-    emit(pairs.select("source", "target", "score", "rank", *["why"] * why), format)
+    emit(graph.similar_pairs(store_of(ctx), label, strongest=strongest, once=once), format)
 
 
 @app.command()

@@ -57,7 +57,6 @@ def test_export_similar(cli):
         ["7", "S3", "0.25"],
     ]
     assert lines("--strongest", 1)[1:] == ["007,7,0.75,1"]
-    assert lines("--why")[-1] == "7,S3,0.25,2,authors: Author Ampersand"
     assert "Run: simgraph score Teacher" in cli("export", "similar", "Teacher", fails=True).stderr
 
 
