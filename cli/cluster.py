@@ -71,6 +71,8 @@ def _sweep(
 ) -> None:
     check_plot_path(plot)
     rows = graph.sweep_clusters(store_of(ctx), label, distance, **scoring)
-    emit(rows, format)
+    # A large graph is cut at thresholds too small for a table's four decimals.
+    in_full = rows["threshold"].cast(str) if format == Format.table else rows["threshold"]
+    emit(rows.with_columns(in_full), format)
     title = f"Average linkage of {label}; chosen threshold {rows.filter('chosen')['threshold'].item():g}"
     plot_sweep(rows, "threshold", rows.drop("threshold", "chosen").columns, plot, title)

@@ -26,7 +26,9 @@ def known_groups(graph: Graph, label: str, truth: str | pl.DataFrame) -> pl.Data
         raise DataError("Known groups need two columns: a node's id and its group.")
     ids, known = truth.get_columns()[:2]
     rows = pl.DataFrame({"id": ids.cast(pl.String), "known": known})
-    rows = (rows.explode("known") if known.dtype == pl.List else rows).drop_nulls().unique()
+    if known.dtype == pl.List:
+        rows = rows.explode("known", empty_as_null=False)
+    rows = rows.drop_nulls().unique()
     if len(several := rows.filter(pl.col("id").is_duplicated())["id"]):
         raise DataError(f"{label} {several.min()} is in more than one known group. Give each node one.")
     return rows

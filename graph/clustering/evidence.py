@@ -11,17 +11,18 @@ from scipy.sparse import csr_array
 
 from ..errors import SettingsError
 from ..model import Graph
-from ..reporting import task
+from ..reporting import note, task
 from ..similarity.api import scored
 from ..similarity.matrices import positions, sparse_from
 from ..similarity.scorer import Scorer
-from ..similarity.settings import ScoreSettings
+from ..similarity.settings import Filters, ScoreSettings
 from .distances import Distance, distances
 from .groups import undirected
 from .leiden import Network
 from .linkage import MergeTree, dense_tree, sparse_tree
 
 ALL_PAIRS_NODES = 5_000
+BRIDGES_PER_NODE, MOST_BRIDGES = 30, 3_000_000
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,12 @@ class Evidence:
     @classmethod
     def of(cls, graph: Graph, label: str, **scoring: Any) -> Evidence:
         graph = scored(graph, label, **scoring)
-        return cls(graph, label, Scorer(graph, label, ScoreSettings.parse(graph.scorings[label].settings)))
+        settings = ScoreSettings.parse(graph.scorings[label].settings)
+        if settings.filters != Filters():
+            note(
+                f"Only pairs that pass the score's filters count. To drop the filters: simgraph score {label}"
+            )
+        return cls(graph, label, Scorer(graph, label, settings))
 
     @property
     def size(self) -> int:
@@ -44,14 +50,32 @@ class Evidence:
     @cached_property
     def links(self) -> csr_array:
         """The top-k graph: two nodes are linked where either is among the other's most similar."""
-        pairs = self.graph.scorings[self.label].pairs
-        rows, columns = (positions(self.scorer.ids, pairs.read([end])[end]) for end in ("source", "target"))
-        scores = pairs.read(["score"])["score"].to_numpy()
+        pairs = self.graph.scorings[self.label].pairs.read(["source", "target", "score"])
+        # A node's pairs usually stand together, which saves most of the look-ups.
+        lengths, sources = pairs["source"].rle().struct.unnest()
+        rows = np.repeat(positions(self.scorer.ids, sources), lengths.to_numpy())
+        columns = positions(self.scorer.ids, pairs["target"])
+        scores = pairs["score"].to_numpy()
+        del pairs
         return undirected(sparse_from(rows, columns, scores, (self.size, self.size)))
 
     @cached_property
     def network(self) -> Network:
         return Network.of(self.links)
+
+    def network_for(self, k: int) -> Network:
+        """The top-k graph cannot say which of its separate pieces belong together, so where it has more
+        than k of them, the scores of some random pairs are added."""
+        from scipy.sparse.csgraph import connected_components
+
+        _, pieces = connected_components(self.links, connection="strong")
+        if np.count_nonzero(np.bincount(pieces) > 1) <= k:
+            return self.network
+        each = int(np.clip(MOST_BRIDGES // self.size, 1, BRIDGES_PER_NODE))
+        rows = np.repeat(np.arange(self.size), each)
+        others = (rows + np.random.RandomState(0).randint(1, self.size, len(rows))) % self.size
+        bridges = sparse_from(rows, others, self.scorer.pair_scores(rows, others), (self.size, self.size))
+        return Network.of(undirected(self.links.maximum(bridges)))
 
     @cached_property
     def all_pairs(self) -> np.ndarray:

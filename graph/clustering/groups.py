@@ -14,7 +14,7 @@ from ..similarity.matrices import per_entry, row_sums
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 # Up to this many entries, interpreting a loop is quicker than compiling it.
-INTERPRETED_ENTRIES = 4_000
+INTERPRETED_ENTRIES = 2_000
 
 
 def renumbered(groups: np.ndarray) -> np.ndarray:

@@ -31,7 +31,7 @@ def find_groups(evidence: Evidence, settings: ClusterSettings) -> tuple[np.ndarr
         if settings.method != "leiden":
             return _by_centres(evidence, settings)
         if settings.k:
-            return exactly(evidence.network, settings.k), {}
+            return exactly(evidence.network_for(settings.k), settings.k), {}
         groups, resolution = natural_groups(evidence.network)
         return groups, {"resolution": round(resolution, 2)}
 
@@ -76,7 +76,8 @@ def useful_threshold(tree: MergeTree, network: Network) -> float:
 
 def _by_centres(evidence: Evidence, settings: ClusterSettings) -> tuple[np.ndarray, dict[str, float]]:
     """Without k, it is the number of Leiden's groups, and a node with no neighbour stays alone."""
-    network, k = evidence.network, settings.k
+    k = settings.k
+    network = evidence.network_for(k) if k else evidence.network
     rows, chosen = np.arange(evidence.size), {}
     if k is None:
         rows = np.flatnonzero(network.volumes)

@@ -3,130 +3,139 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
-from ..similarity.matrices import column_counts, dimensions, per_entry, row_sums, with_values
-from .groups import membership
-
-if TYPE_CHECKING:
-    from ..similarity.facets.facet import Facet
-    from ..similarity.scorer import Scorer
+from ..similarity.facets.facet import Facet, facets_of
+from ..similarity.scorer import Scorer
+from ..similarity.settings import Text
+from .terms import strongest_features
 
 TERMS = 3
-CANDIDATES = 6
-# Words name a group if the best of them describes this share of its members.
+# A name takes no further term past this many characters, nor one this much weaker than its first.
+LONGEST, WEAKEST = 70, 0.12
+# Words name a group if one of them describes this share of its members.
 TELLING_SHARE = 0.25
-# A term is left out if it is this much weaker than the first.
-WEAKEST = 0.2
-# A facet with no more values than this, such as a category, reads better than a list of neighbours.
-FEW_VALUES = 100
-TERM_SCHEMA = {
-    **{"group": pl.Int64, "facet": pl.Int64, "term": pl.String},
-    **{"strength": pl.Float64, "share": pl.Float64, "appeal": pl.Float64},
-}
+# Titles say what a thing is; the rest of a text also holds filler and boilerplate.
+TITLE_APPEAL = 2.0
+# A facet with few values, such as a category, reads better than a list of neighbours.
+FEW_VALUES, FEW_VALUES_APPEAL = 100, 4.0
+# Neighbours that are known only by an id are the last resort.
+ID_APPEAL = 0.01
+# Words that begin with this many equal letters say the same thing.
+SAME_WORD = 6
+# Every text facet counts as this one.
 WORDS = -1
+FILLER = """
+advanced applied basic basics course courses create describe elementary explain fundamentals general http https
+independent intermediate intro introduction introductory learn need needs new org please selected special student
+students topic topics understand understanding www
+january february april june july september october november december
+""".split()
+TERM_SCHEMA = {
+    **dict.fromkeys(("group", "facet"), pl.Int64),
+    **dict.fromkeys(("term", "key"), pl.String),
+    **dict.fromkeys(("share", "strength"), pl.Float64),
+}
 
 
 def suggest_names(scorer: Scorer, groups: np.ndarray, given: pl.Series) -> pl.Series:
     """A name for each group, unlike every other and every one in `given`.
 
-    A single node, or a group with nothing of its own, is named after its first members.
+    A single node, or a group with nothing of its own, is named after its best-described members.
     """
-    found = [_terms(facet, place, groups) for place, facet in enumerate(scorer.facets) if _can_name(facet)]
-    terms = _best_facet(pl.concat([pl.DataFrame(schema=TERM_SCHEMA), *found]))
+    found = [_terms(facet, place, appeal, groups) for facet, place, appeal in _sources(scorer)]
+    terms = _from_best_facet(pl.concat([pl.DataFrame(schema=TERM_SCHEMA), *found]))
+    described = sum((np.diff(facet.matrix.indptr) for facet in scorer.facets), np.zeros(len(groups), int))
     members = pl.DataFrame({"group": groups.astype(np.int64), "name": scorer.names})
     rows = (
-        members.group_by("group")
+        members[np.argsort(-described, kind="stable")]
+        .group_by("group")
         .agg(pl.col("name").head(TERMS))
         .join(terms, on="group", how="left")
         .sort("group")
-        .select(terms=pl.coalesce("term", "name"))
+        .select(terms=pl.coalesce("term", "name"), example=pl.col("name").list.first())
     )
-    return _distinct(rows["terms"], np.bincount(groups), given)
+    names = [_joined(terms) for terms in rows["terms"].list.head(TERMS).to_list()]
+    return _distinct(names, rows["example"].to_list(), np.bincount(groups), set(given.drop_nulls()))
 
 
-def _can_name(facet: Facet) -> bool:
-    settings = facet.settings
-    readable = settings.kind in ("text", "neighbours", "category", "vector")
-    letters = getattr(settings, "tokens", None) == "characters"
-    return readable and not letters and facet.weight > 0 and facet.matrix is not None
+def _sources(scorer: Scorer) -> Iterator[tuple[Facet, int, float]]:
+    """The facets that can name a group, each with its number and its appeal."""
+    texts: list[str] = []
+    for place, facet in enumerate(scorer.facets):
+        if facet.weight > 0:
+            texts += facet.settings.properties if facet.settings.kind in ("text", "embedding") else ()
+        if facet.weight <= 0 or facet.names is None:
+            continue
+        if facet.settings.kind == "text":
+            yield facet, WORDS, 1.0
+        elif not _are_ids(facet.names):
+            few = len(facet.names) <= min(FEW_VALUES, len(scorer.ids))
+            yield facet, place, FEW_VALUES_APPEAL if few else 1.0
+        elif _are_ids(scorer.names):
+            yield facet, place, ID_APPEAL
+    if texts:
+        title = next((text for text in texts if "name" in text.split("|")), "name")
+        for facet in facets_of(scorer.nodes, {"titles": Text(properties=(title,))}):
+            yield facet, WORDS, TITLE_APPEAL
 
 
-def _terms(facet: Facet, place: int, groups: np.ndarray) -> pl.DataFrame:
-    assert facet.matrix is not None
-    rows, columns, strength, share = _strongest(facet.matrix, groups)
-    wanted, repeats = np.unique(columns, return_inverse=True)
-    is_text = facet.settings.kind == "text"
-    terms = {
-        "group": rows,
-        "facet": np.full(len(rows), WORDS if is_text else place),
-        "term": pl.Series(facet.feature_names(wanted), dtype=pl.String).gather(repeats),
-        "strength": strength,
-        "share": share,
-        "appeal": np.full(len(rows), 4.0 if dimensions(facet.matrix)[1] <= FEW_VALUES else 1.0),
-    }
-    return pl.DataFrame(terms, schema=TERM_SCHEMA).filter(pl.col("term").str.len_chars() > 0)
+def _are_ids(names: pl.Series) -> bool:
+    """Whether most are one word with a digit in it."""
+    return 2 * names.str.contains(r"^\S*\d\S*$").sum() > len(names)
 
 
-def _strongest(matrix: csr_array, groups: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each group's best features: group, column, strength, and the share of members that have it.
-
-    Strength is that share times the log of how much more the feature weighs in the group than overall.
-    """
-    sizes, weights = np.bincount(groups), np.abs(matrix.data)
-    weights /= per_entry(matrix, np.maximum(row_sums(matrix, weights), 1e-300))
-    overall = np.bincount(matrix.indices, weights, len(column_counts(matrix))) / len(groups)
-    # The real part counts members and the imaginary part adds weights, in one pass.
-    sums = csr_array(membership(groups) @ with_values(matrix, weights.astype(np.float32) * 1j + 1))
-    shared = np.flatnonzero((sums.data.real > 1) & (sums.data.imag > 0))
-    rows = np.searchsorted(sums.indptr, shared, side="right") - 1
-    columns, means = sums.indices[shared], sums.data[shared] / sizes[rows]
-    # The small bonus lets a group that is the whole label be named by what its members share.
-    strength = np.round(means.real * (np.log(means.imag / overall[columns]) + 0.01), 5)
-    best = _top_entries(rows, strength)
-    return rows[best], columns[best], strength[best], means.real[best]
+def _terms(facet: Facet, place: int, appeal: float, groups: np.ndarray) -> pl.DataFrame:
+    assert facet.names is not None
+    features, term = strongest_features(facet.matrix, groups), pl.col("term")
+    terms = features.with_columns(term=facet.names.gather(features["column"]), facet=pl.lit(place))
+    if place == WORDS:
+        scrap = term.str.contains("^[a-z]{1,2}$") & pl.lit(appeal != TITLE_APPEAL)
+        terms = terms.filter(~term.is_in(FILLER), ~scrap)
+    terms = terms.with_columns(
+        pl.col("strength") * appeal, key=term.str.head(SAME_WORD) if place == WORDS else term
+    )
+    return terms.select(pl.col(name).cast(dtype) for name, dtype in TERM_SCHEMA.items()).drop_nulls()
 
 
-def _top_entries(rows: np.ndarray, strength: np.ndarray) -> np.ndarray:
-    entries = pl.DataFrame({"row": rows, "strength": strength}).with_row_index()
-    ranked = pl.col("index").top_k_by(["strength", "index"], CANDIDATES, reverse=[False, True])
-    best = entries.filter(pl.col("strength") > 0).group_by("row").agg(ranked)
-    return np.sort(best.explode("index")["index"].to_numpy())
-
-
-def _best_facet(terms: pl.DataFrame) -> pl.DataFrame:
+def _from_best_facet(terms: pl.DataFrame) -> pl.DataFrame:
     """Each group's terms, best first, from one facet: words where they are telling."""
     strength = pl.col("strength")
     return (
-        terms.group_by("group", "facet", "term")
-        .agg(strength.sum().round(5), pl.col("share", "appeal").max())
-        .sort("group", "facet", -strength, pl.col("term").str.len_chars(), "term")
+        terms.sort(-strength, "term")
+        .group_by("group", "facet", "key")
+        .agg(pl.col("term").first(), strength.sum().round(5), pl.col("share").max())
+        .filter(strength >= WEAKEST * strength.max().over("group", "facet"))
+        .sort(-strength, "term")
         .group_by("group", "facet")
-        .agg(
-            pl.col("term").filter(strength >= WEAKEST * strength.first()),
-            telling=(pl.col("facet").first() == WORDS) & (pl.col("share").max() >= TELLING_SHARE),
-            merit=strength.first() * pl.col("appeal").first(),
-        )
-        .sort("telling", "merit", "facet", descending=[True, True, False])
+        .agg("term", strength.max(), pl.col("share").max())
+        .with_columns(telling=(pl.col("facet") == WORDS) & (pl.col("share") >= TELLING_SHARE))
+        .sort("telling", "strength", "facet", descending=[True, True, False])
         .unique("group", keep="first")
         .select("group", "term")
     )
 
 
-def _distinct(terms: pl.Series, sizes: np.ndarray, given: pl.Series) -> pl.Series:
-    """Where names would be the same, the larger group keeps it; others take one more term, or a number."""
-    names = terms.list.head(TERMS).list.join(", ").to_list()
-    longer = terms.list.head(TERMS + 1).list.join(", ").to_list()
-    taken, repeats = set(given.drop_nulls()), Counter[str]()
+def _joined(terms: list[str]) -> str:
+    separator = " / " if any("," in term for term in terms) else ", "
+    while len(terms) > 1 and len(separator.join(terms)) > LONGEST:
+        terms = terms[:-1]
+    return separator.join(terms)
+
+
+def _distinct(names: list[str], examples: list[str], sizes: np.ndarray, taken: set[str]) -> pl.Series:
+    """Where names would be the same, the larger group keeps it; others add a member, or else a number."""
+    repeats = Counter[str]()
     for group in np.argsort(-sizes, kind="stable").tolist():
-        name = names[group] if names[group] not in taken else longer[group]
+        name = plain = names[group]
+        if name in taken and examples[group] not in plain:
+            name = f"{plain} (with {examples[group]})"
         while name in taken:
-            repeats[names[group]] += 1
-            name = f"{names[group]} ({repeats[names[group]] + 1})"
+            repeats[plain] += 1
+            name = f"{plain} ({repeats[plain] + 1})"
         taken.add(name)
         names[group] = name
     return pl.Series(names, dtype=pl.String)

@@ -7,7 +7,7 @@ raised for as long as the finer groups describe the graph better.
 from __future__ import annotations
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
 from .groups import inner_weights, membership, renumbered
 from .leiden import Network, leiden
@@ -80,34 +80,30 @@ def _xlogx(values: np.ndarray | float) -> float:
 
 
 def exactly(network: Network, k: int) -> np.ndarray:
-    """k groups: the k largest at about the lowest resolution that gives so many, with the rest joined on."""
-    low, high, groups = -12.0, 24.0, np.arange(len(network.volumes))
-    for _ in range(10):
-        middle = (low + high) / 2
-        found = leiden(network, 2**middle, _iterations(network))
-        # Stray pairs and single nodes do not count, or they would leave everything else in one group.
-        sizes = np.bincount(found)
-        count = np.count_nonzero(sizes >= len(found) / (10 * k))
-        if count >= k or sizes.max() < len(found) / k:
-            high, groups = middle, found
-        else:
-            low = middle
-        if count == k:
-            break
-    return _join_largest(network.links, groups, k)
+    """k groups: Leiden's, made finer until there are enough, and then with the smallest joined to others."""
+    groups, resolution = natural_groups(network)
+    while not _enough(np.bincount(groups), k):
+        resolution *= 2**0.5
+        groups = leiden(network, resolution, _iterations(network))
+    members = membership(groups)
+    between, sizes = csr_array(members @ network.links @ members.T), np.bincount(groups)
+    while len(sizes) > k:
+        joined = _join_smallest(between, sizes, max((len(sizes) - k) // 4, 1))
+        members, groups = membership(joined), joined[groups]
+        between, sizes = csr_array(members @ between @ members.T), np.bincount(groups)
+    return renumbered(groups)
 
 
-def _join_largest(links: csr_array, groups: np.ndarray, k: int) -> np.ndarray:
-    sizes, members = np.bincount(groups), membership(groups)
-    between = csr_array(members @ links @ members.T)
-    largest = np.argsort(-sizes, kind="stable")[:k]
-    joined = np.full(len(sizes), k)
-    joined[largest] = np.arange(len(largest))
-    while len(waiting := np.flatnonzero(joined == k)):
-        pull = csr_array(between[waiting] @ membership(joined)[:k].T)
-        linked = np.diff(pull.indptr) > 0
-        if linked.any():
-            joined[waiting[linked]] = np.ravel(pull[linked].argmax(axis=1))
-        else:
-            joined[waiting] = np.bincount(joined, sizes)[:k].argmin()
-    return renumbered(joined[groups])
+def _enough(sizes: np.ndarray, k: int) -> bool:
+    """Stray pairs and single nodes do not count, or they would leave everything else in one group."""
+    even = sizes.sum() / k
+    return bool(np.count_nonzero(sizes >= even / 10) >= k or sizes.max() <= even)
+
+
+def _join_smallest(between: csr_array, sizes: np.ndarray, count: int) -> np.ndarray:
+    """Each of the smallest groups joins the one with most links to it per member, else the next smallest."""
+    leaving, staying = np.split(np.argsort(sizes, kind="stable"), [count])
+    pull = csr_array(between[leaving][:, staying] @ diags_array(1 / sizes[staying]))
+    joined = np.arange(len(sizes))
+    joined[leaving] = staying[np.ravel(pull.argmax(axis=1))]
+    return renumbered(joined)
