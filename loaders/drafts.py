@@ -41,7 +41,8 @@ def read_draft(
         raise DataError(f"{sheet.table.origin} has {sheet.table.height:,} rows. A draft is one subject.")
     if not any(role in ALIASES for role in sheet.columns if role != "code"):
         raise DataError(
-            f"{sheet.table.origin} has no column that describes a subject. Name one, as in --map description=COLUMN."
+            f"{sheet.table.origin} has no column that describes a subject. "
+            "Name one, as in --map description=COLUMN."
         )
     return lambda graph: _batch(graph, sheet)
 
@@ -76,7 +77,7 @@ def _batch(graph: Graph, sheet: Sheet) -> Batch:
     ids = pl.Series("id", [DRAFT])
     subject = ids.to_frame().hstack(sheet.rows.properties)
     catalogue = requirements.catalogue_of(graph)
-    stated = pl.concat([catalogue.clear(), subject], how="diagonal").select(catalogue.columns)
+    stated = pl.concat([catalogue.clear(), subject], how="diagonal_relaxed").select(catalogue.columns)
     derived = requirements.derive_requirements(catalogue, stated)
     for message in unknown_codes(derived.unknown):
         note(message)

@@ -71,7 +71,7 @@ class Catalogue:
         if id := self._coded(phrase, faculty):
             self._remember(phrase)
             return {"has": id}
-        words = [word.strip(".:'\"“”*") for word in phrase.split()]
+        words = [word.strip(".:'\"“”*") for word in phrase.split() if word != "a"]
         if phrase.casefold() not in CONSENT:
             if found := self._codes_among(words, faculty):
                 return combined("all", found)

@@ -45,9 +45,9 @@ def read_rows(table: InputTable, columns: Columns) -> Rows:
 
     links = {role: _people(text(role)) for role in ("teachers", "supervisors") if role in columns}
     if "fields" in columns:
-        links["fields"] = _parsed(text("fields", ";\n"), _fields, TEXT_LIST)
+        links["fields"] = _lists(table, columns["fields"], _fields)
     if "literature" in columns:
-        links["literature"] = _citations(table, columns["literature"])
+        links["literature"] = _lists(table, columns["literature"], split_citations)
     readers: dict[str, Callable[[str], pl.Series]] = {
         **dict.fromkeys(("code", "name"), lambda role: table.text(columns[role])),
         **dict.fromkeys(PLAIN, text),
@@ -123,11 +123,14 @@ def _from_objects(cell: str) -> str:
         return cell
 
 
-def _citations(table: InputTable, column: str) -> pl.Series:
-    cells = _text(table, column, "\n")
+def _lists(table: InputTable, column: str, split: Callable[[str], list[str]]) -> pl.Series:
+    """A column as lists. Where the file has real lists, their entries are not split any further."""
+    cells = _text(table, column, "
+")
     if table.cells[column].dtype == pl.List:
-        return cells.str.split("\n")
-    return _parsed(cells, split_citations, TEXT_LIST)
+        return cells.str.split("
+").list.eval(pl.element().filter(~pl.element().str.contains(FILLER)))
+    return _parsed(cells, split, TEXT_LIST)
 
 
 def _counts(table: InputTable, column: str) -> pl.Series:

@@ -49,10 +49,11 @@ _REMARK = re.compile(
     r"|(?:study|studying|course|online|teaching) materials?|(?:technical|students?) manuals?"
     r"|bud(?:e|ou)|jsou|neni|dle|podle|viz|vyucujici\w*|skolitele|studijni\w* (?:material|podklad|osnov)\w*"
     r"|osnov[ae]|sylaby|legislativa)\b"
-    r"|^(?:see|none|literature|literatura|readings?$|slides|(?:selected|current|recent|additional|other|various)"
-    r" (?:\w+ ){0,2}(?:articles|papers|readings|texts|literature|materials)|articles|papers|aktualni|relevantni"
-    r"|platne|dalsi|veskere|vsechny|(?:povinn|doporucen)\w+ literatur\w|(?:required|recommended) (?:literature|reading)"
-    r"|not specified|manual studenta|neurceno|nahradni obsah|(?:studijni|vyukove) (?:texty|materialy)|dokumenty)\b"
+    r"|^(?:see|none|note|literature|literatura|readings?$|slides|articles|papers|not specified"
+    r"|(?:selected|current|recent|additional|other|various) (?:\w+ ){0,2}"
+    r"(?:articles|papers|readings|texts|literature|materials)|(?:required|recommended) (?:literature|reading)"
+    r"|aktualni|relevantni|platne|dalsi|veskere|vsechny|dokumenty|neurceno|pozn|nahradni obsah"
+    r"|(?:povinn|doporucen)\w+ literatur\w|manual studenta|(?:studijni|vyukove) (?:texty|materialy))\b"
 )
 
 
@@ -120,7 +121,7 @@ def _title(text: str) -> str:
 
 def _is_remark(text: str, title: str, authors: list[Author]) -> bool:
     dated = _HAS_YEAR.search(text) is not None
-    if authors and (dated or any(author.given for author in authors) or not _REMARK.search(folded(text))):
+    if authors and (dated or any(author.given for author in authors) or not _REMARK.match(folded(text))):
         return False
     words = len(title.split())
     if not dated and (words > LONGEST_BARE_TITLE or (words > 2 and title[0].islower())):

@@ -22,10 +22,8 @@ DEPENDENT = frozenset({"Teacher", "Field", "Literature", "Author"})
 
 def entries(ids: pl.Series, lists: pl.Series) -> pl.DataFrame:
     """`source, target`: a row for each entry of each subject's list."""
-    return (
-        pl.DataFrame({"source": ids, "target": lists})
-        .filter(pl.col("target").list.len() > 0)
-        .explode("target")
+    return pl.DataFrame({"source": ids, "target": lists}).explode(
+        "target", empty_as_null=False, keep_nulls=False
     )
 
 

@@ -69,10 +69,10 @@ def _loaded(graph: Graph, sheets: list[Sheet], replace: bool) -> Graph:
     for sheet in sheets:
         keys, renamed = identify(graph, sheet.rows.properties, sheet.table)
         ids = keys["id"]
-        subjects = sheet.rows.properties.with_columns(keys)
+        subjects = _named(_once_each(sheet.rows.properties.with_columns(keys)), graph, renamed)
         sheet.table.report(ids.is_duplicated(), "the same subject more than once; the rows were combined")
         edges = links.plain_edges(ids, sheet.rows.links)
-        graph = merge(graph, Batch({SUBJECT: _once_each(subjects)}, edges, renamed={SUBJECT: renamed}))
+        graph = merge(graph, Batch({SUBJECT: subjects}, edges, renamed={SUBJECT: renamed}))
         loaded = pl.concat([loaded.replace(renamed), ids])
         if replace and sheet is sheets[-1]:
             graph = _only(graph, loaded)
@@ -100,9 +100,8 @@ def unknown_codes(named: pl.DataFrame) -> list[str]:
         return []
     more = f" and {len(codes) - EXAMPLES_SHOWN:,} more" if len(codes) > EXAMPLES_SHOWN else ""
     count = "1 code" if len(codes) == 1 else f"{len(codes):,} codes"
-    return [
-        f"Not in the catalogue: {count} in prerequisites or exclusions ({', '.join(codes[:EXAMPLES_SHOWN])}{more})."
-    ]
+    shown = ", ".join(codes[:EXAMPLES_SHOWN]) + more
+    return [f"Not in the catalogue: {count} in prerequisites or exclusions ({shown})."]
 
 
 def _once_each(subjects: pl.DataFrame) -> pl.DataFrame:
@@ -110,15 +109,21 @@ def _once_each(subjects: pl.DataFrame) -> pl.DataFrame:
     if subjects["id"].is_unique().all():
         return subjects
 
-    def fullest(name: str) -> pl.Expr:
-        values = pl.col(name).drop_nulls()
-        dtype = subjects.schema[name]
-        text = values.cast(pl.List(pl.String)).list.join(" ") if dtype == pl.List else values
-        return values.sort_by(
-            [text.str.len_chars(), text] if dtype in (pl.String, pl.List) else values
-        ).last()
+    merged = subjects.select("id").unique()
+    for name, dtype in subjects.drop("id").schema.items():
+        value = pl.col(name).cast(pl.List(pl.String)).list.join(" ") if dtype == pl.List else pl.col(name)
+        order = [value.str.len_chars(), value] if dtype in (pl.String, pl.List) else [value]
+        fullest = subjects.select("id", name).sort(order).unique("id", keep="last")
+        merged = merged.join(fullest, on="id")
+    return merged
 
-    return subjects.group_by("id").agg(fullest(name) for name in subjects.columns if name != "id")
+
+def _named(subjects: pl.DataFrame, graph: Graph, renamed: Mapping[str, str]) -> pl.DataFrame:
+    """A subject without a name goes by its code, which unlike its id does not depend on other faculties."""
+    if "name" not in subjects.columns:
+        stored = stored_subjects(graph, name=pl.String()).select(pl.col("id").replace(renamed), "name")
+        subjects = subjects.join(stored, on="id", how="left")
+    return subjects.with_columns(pl.col("name").fill_null(pl.col("code")))
 
 
 def _only(graph: Graph, ids: pl.Series) -> Graph:

@@ -18,8 +18,8 @@ _SPELLINGS = {
 ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split("|")}
 _NOBODY = re.compile(
     r"(?:the |teaching |academic |department |departmental )?(?:staff|faculty)(?: members?)?"
-    r"|(?:instructor |staff |teacher )?(?:tba|tbd|tbc)(?: tba| staff)?|t b a|various(?: \w+)?|unassigned|vacant"
-    r"|not assigned|guest(?: lecturers?| speakers?)?|instructor|n n|na|neurcen[oa]?|ruzni"
+    r"|(?:instructor |staff |teacher )?(?:tba|tbd|tbc)(?: tba| staff)?|t b a|various(?: \w+)?"
+    r"|unassigned|vacant|not assigned|guest(?: lecturers?| speakers?)?|instructor|n n|na|neurcen[oa]?|ruzni"
 )
 _TITLE = re.compile(
     r"(?<![^\s,])(?:(?:[Pp]rof|[Dd]oc|Dr|dr|Mr|Mrs|Ms|Ing|Mgr|MgA|BcA?|(?:RN|Ph|JU|MU|MV|Paed|Pharm|Th|RS)Dr"
@@ -78,7 +78,7 @@ def _person(piece: str) -> Person:
     if suffix := _ROLE_SUFFIX.search(piece):
         written = (suffix[1] or suffix[2] or "").strip()
         roles = [ROLES[each] for each in map(folded, re.split("[,;/]", written)) if each in ROLES]
-        if roles or suffix[1]:
+        if roles or suffix[1] is not None:
             role = max(roles, key=ROLE_WEIGHTS.__getitem__, default=written or None)
             piece = piece[: suffix.start()]
     return Person(" ".join(_TITLE.sub("", piece).split()), role)

@@ -38,9 +38,11 @@ _WORDS = {"and": "&&", "plus": "&&", "or": "||", "nebo": "||", "či": "||", "and
 _OPERATORS = ("&&", "||", "!", "(", ")", ",", ";")
 _ADVICE = re.compile(r"recommend|helpful|desirable|an asset|not required|doporuč|výhodou|vhodn", re.I)
 _BAN = re.compile(
-    r"\bnot (?:open|available|for)\b|\b(?:may|must|can) ?not\b|\bno credit\b|^exclu|^anti-?req|\bnesmí|\bnelze",
+    r"\bnot (?:open|available|for)\b|\b(?:may|must|can) ?not\b|\bno credit\b"
+    r"|^exclu|^anti-?req|\bnesmí|\bnelze",
     re.I,
 )
+_QUANTIFIER = re.compile(r"^(?:(?:one|any|all|both) of|either|both) ", re.I)
 _CHOICE = re.compile(r"\b(?:one|any|either|jeden|jedno) (?:of|from|z)\b|, (?:or|nebo)\b[^,]*$", re.I)
 
 
@@ -191,7 +193,7 @@ class _Parser:
             return self._call(name)
         while self.next == "word":
             words.append(self.tokens.pop().text)
-        phrase = " ".join(words)
+        phrase = _QUANTIFIER.sub("", " ".join(words))
         return ALWAYS if is_filler(phrase) else {"term" if self.strict else "words": phrase}
 
     def _call(self, name: str) -> Condition:

@@ -54,11 +54,10 @@ def derive_requirements(catalogue: pl.DataFrame, subjects: pl.DataFrame) -> Requ
     known = Catalogue(catalogue)
     conditions = (_condition(known, *row) for row in groups.drop("source").iter_rows())
     meanings = pl.DataFrame(list(map(_meaning, conditions)), schema=_MEANING, orient="row")
-    rows = meanings.with_columns(groups["source"]).explode("source")
+    rows = meanings.with_columns(groups["source"]).explode("source", empty_as_null=False)
 
     def edges(column: str, *others: str) -> pl.DataFrame:
-        listed = rows.select("source", *others, target=column).filter(pl.col("target").list.len() > 0)
-        return listed.explode("target", *others)
+        return rows.select("source", *others, target=column).explode("target", *others, empty_as_null=False)
 
     exists = pl.col("target").is_in(catalogue["id"].implode())
     another = exists & (pl.col("source") != pl.col("target"))

@@ -14,15 +14,15 @@ from pathlib import Path
 from ...graph import reporting
 from ...graph.errors import DataError
 from ..columns import Columns, expected_names, recognise
+from ..properties import other_columns
 from ..tables import InputTable, ReadOptions, Source, read_table
 from ..tables.files import as_utf8, read_bytes
 from .cells import Rows, read_rows
-from .columns import ALIASES
+from .columns import ALIASES, GRADES
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 # Unrecognised columns become properties where they are a user's own few, not an export's dozens.
 MOST_OTHER_COLUMNS = 8
-_RESERVED = {"id", "condition", *ALIASES}
 _HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|!--|html|head|title|meta|\?xml[^>]*>\s*<!doctype html)", re.I
 )
@@ -71,15 +71,18 @@ def _is_address(source: str) -> bool:
 
 def _sheet(table: InputTable, mapping: Mapping[str, str] | None, needs_code: bool) -> Sheet:
     columns = recognise(table, ALIASES, mapping, required=["code"] if needs_code else ())
+    if not {"grade_a", "grade_b", "grade_c"} <= columns.keys():  # A lone F may as well stand for autumn.
+        columns = {
+            role: name for role, name in columns.items() if role not in GRADES or len(name) > 1 or mapping
+        }
     if needs_code:
         table = table.require([columns["code"]])
     rows = read_rows(table, columns)
-    others = [name for name in table.columns if name not in columns.values()]
+    others = other_columns(table, columns, reserved={"id", "condition", *ALIASES})
     if len(others) > MOST_OTHER_COLUMNS or table.unit == "page":
-        others = []
-    others = [name for name in others if name.lower() not in _RESERVED]
-    rows.properties = rows.properties.hstack([table.typed(name).alias(name) for name in others])
-    return Sheet(table, {**columns, **{name: name for name in others}}, rows)
+        others = {}
+    rows.properties = rows.properties.hstack([table.typed(name).alias(key) for key, name in others.items()])
+    return Sheet(table, {**columns, **others}, rows)
 
 
 def _read_pages(sources: list[str], mapping: Mapping[str, str] | None, options: ReadOptions) -> InputTable:
@@ -106,8 +109,8 @@ def _read_pages(sources: list[str], mapping: Mapping[str, str] | None, options: 
     table = pages_table(pages, mapping, options)
     if fetcher and fetcher.from_cache:
         table.notes.append(
-            f"Fetched within the last day, and so read from the cache: {fetcher.from_cache:,} of {table.origin}. "
-            f"To fetch them anew, delete {fetcher.folder}."
+            f"Fetched within the last day, and so read from the cache: "
+            f"{fetcher.from_cache:,} of {table.origin}. To fetch them anew, delete {fetcher.folder}."
         )
     return table
 
