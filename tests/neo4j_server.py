@@ -69,12 +69,14 @@ class Neo4jServer:
         with self.driver.session(database="neo4j") as session:
             return [tuple(record) for record in session.run(cypher, parameters)]
 
-    def empty(self):
+    def empty(self, schema_too=False):
         self.run("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 50000 ROWS")
         self.run("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 50000 ROWS")
+        # By default simgraph's stay, since every change to them makes the server plan its queries anew.
         for kind, listed in (("CONSTRAINT", "CONSTRAINTS YIELD name"), ("INDEX", "RANGE INDEXES YIELD name")):
             for (name,) in self.run(f"SHOW {listed}"):
-                self.run(f"DROP {kind} $name", name=name)
+                if schema_too or not name.startswith("simgraph_"):
+                    self.run(f"DROP {kind} $name", name=name)
 
     def start(self):
         is_new = not (self.home / "data").exists()

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import logging
 import os
+import re
+import socket
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, LiteralString, cast
@@ -18,6 +20,11 @@ from ...parallel import map_blocks, split
 
 CONNECT_SECONDS = 10
 ROWS_PER_READ = 50_000
+_ADDRESS = re.compile(
+    r"(?P<scheme>(bolt|neo4j)(\+s|\+ssc)?)://((?P<credentials>.*)@)?"
+    r"(?P<place>([\w-]{1,63}(\.[\w-]{1,63})*|\[[0-9a-f:]+\])(:(?P<port>\d{1,5}))?)/?",
+    re.IGNORECASE | re.ASCII,
+)
 
 # Without a handler, the driver would print its own account of each failure.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -36,25 +43,23 @@ def execute(
 
 class Connection:
     def __init__(self, url: str) -> None:
-        scheme, _, rest = url.partition("://")
-        credentials, _, address = rest.rpartition("@")
-        user, _, password = map(unquote, credentials.partition(":"))
-        self.url = f"{scheme.lower()}://{address.partition('?')[0].rstrip('/')}"
+        parts = _ADDRESS.fullmatch(url.strip())
+        if parts is None or int(parts["port"] or 0) > 65535:
+            # The address is not shown, since there is no telling which part of it is a password.
+            raise StoreError("That is not a Neo4j address. Give one like bolt://localhost:7687.")
+        self.url = f"{parts['scheme'].lower()}://{parts['place']}"
         self.database = os.environ.get("NEO4J_DATABASE") or None
-        self._user = user or os.environ.get("NEO4J_USERNAME") or "neo4j"
+        user, _, password = map(unquote, (parts["credentials"] or "").partition(":"))
+        user = user or os.environ.get("NEO4J_USERNAME") or "neo4j"
         password = password or os.environ.get("NEO4J_PASSWORD")
-        try:
-            self._driver = neo4j.GraphDatabase.driver(
-                f"{scheme.lower()}://{address}",
-                auth=(self._user, password) if password else None,
-                connection_timeout=CONNECT_SECONDS,
-                connection_acquisition_timeout=CONNECT_SECONDS,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
-        except (ValueError, exceptions.DriverError):
-            # Neither the address nor the driver's message is shown: either may hold a password.
-            raise StoreError("That is not a Neo4j address. Give one like bolt://localhost:7687.") from None
+        self._driver = neo4j.GraphDatabase.driver(
+            self.url,
+            auth=(user, password) if password else None,
+            connection_timeout=CONNECT_SECONDS,
+            connection_acquisition_timeout=CONNECT_SECONDS,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
 
     def close(self) -> None:
         self._driver.close()
@@ -71,6 +76,10 @@ class Connection:
                 yield session
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
             raise self._explain(error) from None
+        except ValueError as error:
+            if not isinstance(error.__cause__, socket.gaierror):
+                raise
+            raise self._explain(error) from None  # The driver's way to say that it found no such host.
 
     def rows(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> list[list[Any]]:
         with self.session() as session:
@@ -115,8 +124,8 @@ class Connection:
         code = error.code or ""
         if isinstance(error, exceptions.AuthError) or code.endswith("AuthenticationRateLimit"):
             return StoreError(
-                f"{server} did not accept the password of the user {self._user}. "
-                "Set NEO4J_PASSWORD, and NEO4J_USERNAME for another user."
+                f"{server} did not accept the user and password. "
+                "Set NEO4J_PASSWORD, and NEO4J_USERNAME if the user is not neo4j."
             )
         if code.endswith("CredentialsExpired"):
             return StoreError(

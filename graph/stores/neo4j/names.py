@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from ...cypher.rows import MARK
+
 # Labels that start with this are bookkeeping, never data.
 OWN_PREFIX = "Simgraph"
 COLOUR_PREFIX = "SimgraphColour"
-# The property on every data node, data edge and community that simgraph wrote.
-MARK = "_simgraph"
 # A column of Neo4j's internal ids, which are good for one job only.
-ROW = "_simgraph_row"
+ROW = f"{MARK}_row"
 
 
 def quote(name: str) -> str:
