@@ -125,11 +125,9 @@ def _from_objects(cell: str) -> str:
 
 def _lists(table: InputTable, column: str, split: Callable[[str], list[str]]) -> pl.Series:
     """A column as lists. Where the file has real lists, their entries are not split any further."""
-    cells = _text(table, column, "
-")
+    cells = _text(table, column, "\n")
     if table.cells[column].dtype == pl.List:
-        return cells.str.split("
-").list.eval(pl.element().filter(~pl.element().str.contains(FILLER)))
+        return cells.str.split("\n").list.eval(pl.element().filter(~pl.element().str.contains(FILLER)))
     return _parsed(cells, split, TEXT_LIST)
 
 

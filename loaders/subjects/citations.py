@@ -71,7 +71,7 @@ def split_citations(cell: str) -> list[str]:
     citations: list[list[str]] = []
     for piece in split_outside_brackets(lines[0], _SEPARATOR):
         last = citations[-1][-1][:READ_LENGTH] if citations else ""
-        if names_run_on(last, piece[:READ_LENGTH]) or _continues(last, piece):
+        if last and (names_run_on(last, piece[:READ_LENGTH]) or _continues(last, piece)):
             citations[-1].append(piece)
         else:
             citations.append([piece])
