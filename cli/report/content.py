@@ -29,7 +29,8 @@ def page_data(graph: Graph, label: str) -> dict[str, Any]:
     scoring, clustering = graph.scorings[label], graph.clusterings[label]
     with task("Drawing the report"):
         everything = graph.nodes(label).sort("id")
-        kinds = categories(everything, scoring.settings)
+        presets = graph.domain.get("presets", {}).get(label, {})
+        kinds = categories(everything, [scoring.settings, *presets.values()])
         communities, nodes = _communities(clustering, everything["id", "name"])
         listed = _listed(scoring, nodes["id"])
         pairs = listed.unique("pair", keep="first", maintain_order=True)

@@ -26,7 +26,7 @@ def place_discs(radii: np.ndarray, ties: csr_array) -> np.ndarray:
     reach = 1.3 * np.sqrt(np.sum((radii + GAP) ** 2)) + 2 * radii.max()
     axis = np.linspace(-reach, reach, GRID, dtype=np.float32)
     x, y = (each.ravel() for each in np.meshgrid(axis * ASPECT, axis))
-    off_centre = GRAVITY * np.hypot(x / ASPECT, y * ASPECT)
+    off_centre = GRAVITY * np.hypot(x / ASPECT, y)
     clearance = np.full(len(x), np.inf, np.float32)
     centres, attachment = np.zeros((len(radii), 2)), radii * 1e-9
     pull, weight = np.zeros((len(radii), 2)), np.full(len(radii), 1e-12)
@@ -43,7 +43,15 @@ def place_discs(radii: np.ndarray, ties: csr_array) -> np.ndarray:
         attachment[disc] = -np.inf
         pull[others] += strengths[:, None] ** 2 * centres[disc]
         weight[others] += strengths**2
-    return centres
+    return _turned_to_fit(centres, radii)
+
+
+def _turned_to_fit(centres: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    """At the angle that shows them largest in a landscape frame."""
+    turns = np.exp(1j * np.linspace(0, np.pi, 36, endpoint=False))[:, None] * (centres @ [1, 1j])
+    width, height = ((axis + radii).max(1) - (axis - radii).min(1) for axis in (turns.real, turns.imag))
+    best = turns[np.argmin(np.maximum(width / ASPECT, height))]
+    return np.column_stack([best.real, best.imag])
 
 
 def place_members(discs: np.ndarray, centres: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import polars as pl
@@ -12,31 +12,27 @@ MOST_CATEGORIES = 6
 LONGEST_VALUE = 80
 
 
-def categories(nodes: pl.DataFrame, settings: Mapping[str, Any]) -> pl.DataFrame:
-    """The properties, as text, whose values are short and each shared by several nodes."""
-    facets = settings.get("facets", {}).values()
+def categories(nodes: pl.DataFrame, known_settings: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
+    """As text, the properties that some facet takes for a category, and others that look like one."""
+    facets = [facet for settings in known_settings for facet in settings.get("facets", {}).values()]
     named = {facet["property"] for facet in facets if facet.get("kind") == "category"}
-    measured = {
-        name
-        for facet in facets
-        if facet.get("kind") in ("number", "distribution", "vector")
-        for name in (facet.get("property"), *facet.get("properties", ()))
-    }
 
-    def sorts_nodes(column: pl.Series) -> bool:
-        values = column.drop_nulls()
-        if (
-            not (column.dtype in (pl.String, pl.Boolean) or column.dtype.is_integer())
-            or values.n_unique() < 2
-        ):
+    def is_category(column: pl.Series) -> bool:
+        if column.dtype.is_nested() or column.dtype.is_float() or column.name in ("id", "name"):
             return False
-        is_repeated = 2 * len(values) >= len(column) and 2 * values.n_unique() <= len(values)
-        is_short = (values.cast(pl.String).str.len_chars() <= LONGEST_VALUE).all()
-        return column.name in named or (is_repeated and is_short and column.name not in measured)
+        # Where the settings know the categories, the other whole numbers are quantities.
+        return column.name in named or (not (named and column.dtype.is_integer()) and _is_shared(column))
 
-    found = [column for column in nodes if column.name not in ("id", "name") and sorts_nodes(column)]
+    found = [column for column in nodes if is_category(column) and column.drop_nulls().n_unique() > 1]
     found.sort(key=lambda column: (column.name not in named, column.dtype != pl.String, column.name))
     return pl.DataFrame([column.cast(pl.String) for column in found[:MOST_CATEGORIES]])
+
+
+def _is_shared(column: pl.Series) -> bool:
+    """Whether most nodes have a value, and the values are short and repeat."""
+    values = column.drop_nulls().cast(pl.String)
+    is_short = (values.str.len_chars() <= LONGEST_VALUE).all()
+    return is_short and len(column) <= 2 * len(values) and 2 * values.n_unique() <= len(values)
 
 
 def strongest(pairs: pl.DataFrame, across: pl.Series | None = None) -> pl.Series:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-SCRIPTS = ("common", "map", "panel", "tables", "dendrogram", "start")
+SCRIPTS = ("common", "labels", "map", "panel", "tables", "dendrogram", "start")
 
 
 def render(data: dict[str, Any]) -> str:

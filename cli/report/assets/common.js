@@ -8,17 +8,37 @@ const mappedCount = data.points.length;
 const ALONE = communities.length;
 const events = d3.dispatch("node", "community", "clear");
 
-const INK = "#1d2733", GREY = "#98a2ae";
-const COLOURS = ["#3b76b8", "#e0822e", "#3f9b5f", "#cf4f55", "#8b68b8", "#2a9fa8", "#b89a1f", "#d06ba5", "#8f6a4e", "#7f9a32"];
+const INK = "#1d2733",
+  GREY = "#98a2ae";
+const COLOURS = [
+  "#3b76b8",
+  "#e0822e",
+  "#3f9b5f",
+  "#cf4f55",
+  "#8b68b8",
+  "#2a9fa8",
+  "#b89a1f",
+  "#d06ba5",
+  "#8f6a4e",
+  "#7f9a32",
+];
 const FACET_COLOURS = [...d3.schemeTableau10, ...d3.schemeDark2];
 
-const one = data.label.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ").toLowerCase();
-const many = /[^aeiou]y$/.test(one) ? `${one.slice(0, -1)}ies` : /(ss|x|ch|sh)$/.test(one) ? `${one}es` : one.replace(/s?$/, "s");
+const one = data.label
+  .replace(/([a-z])([A-Z])/g, "$1 $2")
+  .replaceAll("_", " ")
+  .toLowerCase();
+const many = /[^aeiou]y$/.test(one)
+  ? `${one.slice(0, -1)}ies`
+  : /(ss|x|ch|sh)$/.test(one)
+    ? `${one}es`
+    : one.replace(/s?$/, "s");
 const whole = d3.format(",");
 const decimal = (value) => d3.format(value && Math.abs(value) < 0.005 ? ".3f" : ".2f")(value);
 const counted = (count) => `${whole(count)} ${count === 1 ? one : many}`;
 const spoken = (name) => name.replaceAll("_", " ");
-const shortened = (text, most) => (text.length > most ? `${text.slice(0, Math.max(most - 1, 1)).trimEnd()}…` : text);
+const shortened = (text, most) =>
+  text.length > most ? `${text.slice(0, Math.max(most - 1, 1)).trimEnd()}…` : text;
 
 const discOf = (node) => (nodes.disc[node] < 0 ? ALONE : nodes.disc[node] < ALONE ? nodes.disc[node] : null);
 const discName = (disc) => (disc === ALONE ? "On their own" : communities[disc].name);
@@ -27,11 +47,15 @@ const discColours = colourDiscs();
 const colourOf = (node) => discColours[discOf(node)] ?? GREY;
 const neighboursOf = (node) => data.neighbours[node] ?? [];
 const otherEnd = (pair, node) => (pairs.a[pair] === node ? pairs.b[pair] : pairs.a[pair]);
-const fullName = (node) => (nodes.id[node] === nodes.name[node] ? nodes.id[node] : `${nodes.name[node]} (${nodes.id[node]})`);
+const fullName = (node) =>
+  nodes.id[node] === nodes.name[node] ? nodes.id[node] : `${nodes.name[node]} (${nodes.id[node]})`;
 const members = typicalFirst();
-const strongestScore = d3.max(pairs.parts, (parts) => d3.sum(parts, (part) => Math.max(part, 0))) || 1;
+const strongestScore = d3.max(pairs.score) || 1;
 const facetTotals = totalsByFacet();
-const facetColour = d3.scaleOrdinal(d3.sort(facetTotals.keys(), (name) => -facetTotals.get(name)), FACET_COLOURS);
+const facetColour = d3.scaleOrdinal(
+  d3.sort(facetTotals.keys(), (name) => -facetTotals.get(name)),
+  FACET_COLOURS,
+);
 
 // Each disc takes the colour whose nearest use is furthest away.
 function colourDiscs() {
@@ -40,7 +64,10 @@ function colourDiscs() {
     const nearest = COLOURS.map(() => Infinity);
     chosen.forEach((colour, other) => {
       const [otherX, otherY, otherRadius] = data.discs[other];
-      nearest[colour] = Math.min(nearest[colour], Math.sqrt((x - otherX) ** 2 + (y - otherY) ** 2) - radius - otherRadius);
+      nearest[colour] = Math.min(
+        nearest[colour],
+        Math.sqrt((x - otherX) ** 2 + (y - otherY) ** 2) - radius - otherRadius,
+      );
     });
     chosen.push(d3.maxIndex(nearest));
   }
@@ -50,8 +77,13 @@ function colourDiscs() {
 // Each disc's members, starting with those that are most like the others.
 function typicalFirst() {
   const lists = data.discs.map(() => []);
-  const typical = d3.range(mappedCount).map((node) =>
-    d3.sum(neighboursOf(node), (pair) => (discOf(otherEnd(pair, node)) === discOf(node) ? pairs.score[pair] : 0)));
+  const typical = d3
+    .range(mappedCount)
+    .map((node) =>
+      d3.sum(neighboursOf(node), (pair) =>
+        discOf(otherEnd(pair, node)) === discOf(node) ? pairs.score[pair] : 0,
+      ),
+    );
   for (const node of d3.sort(d3.range(mappedCount), (each) => -typical[each])) lists[discOf(node)].push(node);
   return lists;
 }
@@ -59,7 +91,10 @@ function typicalFirst() {
 function totalsByFacet() {
   const totals = new Map();
   pairs.facets.forEach((names, pair) =>
-    names.forEach((name, place) => totals.set(name, (totals.get(name) ?? 0) + Math.abs(pairs.parts[pair][place]))));
+    names.forEach((name, place) =>
+      totals.set(name, (totals.get(name) ?? 0) + Math.abs(pairs.parts[pair][place])),
+    ),
+  );
   return totals;
 }
 
@@ -91,25 +126,45 @@ function link(text, action) {
 const choose = (what, which) => events.call(what, null, which);
 
 function nodeLink(node) {
-  const name = node < mappedCount ? link(nodes.name[node], () => choose("node", node)) : element("bdi", nodes.name[node]);
+  const name =
+    node < mappedCount
+      ? link(nodes.name[node], () => choose("node", node))
+      : element("bdi", nodes.name[node]);
   const code = nodes.id[node] === nodes.name[node] ? null : element("bdi.soft.small", nodes.id[node]);
   return element("span", painted("span.dot", colourOf(node)), name, " ", code);
 }
 
 function discLink(disc) {
-  return element("span", painted("span.dot", discColours[disc]), link(discName(disc), () => choose("community", disc)));
+  return element(
+    "span",
+    painted("span.dot", discColours[disc]),
+    link(discName(disc), () => choose("community", disc)),
+  );
 }
 
 // A pair's score as a bar of its parts, the parts in words, and what the two have in common.
 function evidence(pair) {
-  const parts = d3.sort(d3.zip(pairs.facets[pair], pairs.parts[pair]), ([, part]) => -part).filter(([, part]) => Math.abs(part) >= 0.0005);
-  const segments = parts.filter(([, part]) => part > 0).map(([name, part]) => {
-    const segment = painted("span", facetColour(name));
-    segment.style.width = `${(100 * part) / strongestScore}%`;
-    return segment;
-  });
-  const words = parts.map(([name, part]) => element("span", painted("span.dot", facetColour(name)), `${spoken(name)} ${decimal(part)}`));
-  return element("div", element("div.bar", ...segments), element("div.parts", ...words), element("p.why.small.soft", pairs.why[pair] ?? ""));
+  const parts = d3
+    .sort(d3.zip(pairs.facets[pair], pairs.parts[pair]), ([, part]) => -part)
+    .filter(([, part]) => Math.abs(part) >= 0.0005);
+  // The bar is as long as the score, so a penalty shortens every part of it.
+  const scale = pairs.score[pair] / strongestScore / d3.sum(parts, ([, part]) => Math.max(part, 0));
+  const segments = parts
+    .filter(([, part]) => part > 0)
+    .map(([name, part]) => {
+      const segment = painted("span", facetColour(name));
+      segment.style.width = `${100 * part * scale}%`;
+      return segment;
+    });
+  const words = parts.map(([name, part]) =>
+    element("span", painted("span.dot", facetColour(name)), `${spoken(name)} ${decimal(part)}`),
+  );
+  return element(
+    "div",
+    element("div.bar", ...segments),
+    element("div.parts", ...words),
+    element("p.why.small.soft", pairs.why[pair] ?? ""),
+  );
 }
 
 // Shows the first rows, and more at each press of the button.

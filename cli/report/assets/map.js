@@ -1,11 +1,30 @@
 // The map: one canvas, drawn again whenever the view or the choice changes.
 
+// The zoom, in pixels for a member's share of its disc, from which dots carry their names.
+const NAMED_FROM = 24;
+
 function startMap() {
-  const canvas = document.querySelector("canvas"), tip = document.getElementById("tip");
-  const context = canvas.getContext("2d"), font = getComputedStyle(document.body).fontFamily;
-  const finder = d3.quadtree(d3.range(mappedCount), (node) => data.points[node][0], (node) => data.points[node][1]);
-  const zoom = d3.zoom().filter(isGesture).on("zoom", ({ transform }) => redraw((view = transform)));
-  let view = d3.zoomIdentity, width = 0, height = 0, chosenNode = null, chosenDisc = null, isDue = false;
+  const canvas = document.querySelector("canvas"),
+    tip = document.getElementById("tip");
+  const context = canvas.getContext("2d");
+  const finder = d3.quadtree(
+    d3.range(mappedCount),
+    (node) => data.points[node][0],
+    (node) => data.points[node][1],
+  );
+  const zoom = d3
+    .zoom()
+    .filter(isGesture)
+    .on("zoom", ({ transform }) => {
+      view = transform;
+      redraw();
+    });
+  let view = d3.zoomIdentity,
+    width = 0,
+    height = 0,
+    chosenNode = null,
+    chosenDisc = null,
+    isDue = false;
 
   // Plain scrolling and one finger move the page, so the map never traps the reader.
   function isGesture(event) {
@@ -14,26 +33,40 @@ function startMap() {
   }
 
   function framing(circles, largest = 60) {
-    const span = (axis) => [d3.min(circles, (each) => each[axis] - each[2]), d3.max(circles, (each) => each[axis] + each[2])];
+    const span = (axis) => [
+      d3.min(circles, (each) => each[axis] - each[2]),
+      d3.max(circles, (each) => each[axis] + each[2]),
+    ];
     const [[left, right], [top, bottom]] = [span(0), span(1)];
     const scale = Math.min((width - 40) / (right - left), (height - 56) / (bottom - top), largest);
-    return d3.zoomIdentity.translate(width / 2, height / 2 + 8).scale(scale).translate(-(left + right) / 2, -(top + bottom) / 2);
+    return d3.zoomIdentity
+      .translate(width / 2, height / 2 + 8)
+      .scale(scale)
+      .translate(-(left + right) / 2, -(top + bottom) / 2);
   }
 
   const glide = () => d3.select(canvas).transition().duration(450);
-  const related = () => (chosenNode === null ? [] : neighboursOf(chosenNode).map((pair) => otherEnd(pair, chosenNode)).filter((node) => node < mappedCount));
+  const related = () =>
+    chosenNode === null
+      ? []
+      : neighboursOf(chosenNode)
+          .map((pair) => otherEnd(pair, chosenNode))
+          .filter((node) => node < mappedCount);
   const isVisible = ([x, y], reach) => x > -reach && y > -reach && x < width + reach && y < height + reach;
-  const dotRadius = () => Math.max(0.9, Math.min(view.k * 0.55, 2.5 + view.k * 0.15, 8));
+  const dotRadius = () => Math.max(0.9, Math.min(view.k * 0.55, 3 + view.k * 0.07, 8));
 
   function resize() {
-    if (matchMedia("print").matches || (width === canvas.clientWidth && height === canvas.clientHeight)) return;
+    if (matchMedia("print").matches || (width === canvas.clientWidth && height === canvas.clientHeight))
+      return;
     [width, height] = [canvas.clientWidth, canvas.clientHeight];
     // At least two pixels to one, so that the printed map is sharp.
     const density = Math.max(devicePixelRatio, mappedCount > 3000 ? 1 : 2);
     [canvas.width, canvas.height] = [width * density, height * density];
     context.scale(density, density);
     const all = framing(data.discs);
-    d3.select(canvas).interrupt().call(zoom.scaleExtent([all.k / 1.5, 150]).transform, all);
+    d3.select(canvas)
+      .interrupt()
+      .call(zoom.scaleExtent([all.k / 1.5, 150]).transform, all);
     draw();
   }
 
@@ -45,7 +78,9 @@ function startMap() {
   function draw() {
     isDue = false;
     context.clearRect(0, 0, width, height);
-    const discs = d3.range(data.discs.length).filter((disc) => isVisible(view.apply(data.discs[disc]), data.discs[disc][2] * view.k));
+    const discs = d3
+      .range(data.discs.length)
+      .filter((disc) => isVisible(view.apply(data.discs[disc]), data.discs[disc][2] * view.k));
     discs.forEach(drawDisc);
     if (chosenNode !== null) drawChoice();
     drawLabels(discs);
@@ -71,14 +106,19 @@ function startMap() {
       const point = view.apply(data.points[node]);
       if (!isVisible(point, radius)) continue;
       // Squares are much quicker to draw, and at this size look the same.
-      if (radius < 2) context.fillRect(point[0] - radius, point[1] - radius, 2 * radius, 2 * radius);
-      else circle(point, radius), context.fill();
+      if (radius < 2) {
+        context.fillRect(point[0] - radius, point[1] - radius, 2 * radius, 2 * radius);
+      } else {
+        circle(point, radius);
+        context.fill();
+      }
     }
     context.globalAlpha = 1;
   }
 
   function drawChoice() {
-    const from = view.apply(data.points[chosenNode]), radius = Math.max(dotRadius(), 4);
+    const from = view.apply(data.points[chosenNode]),
+      radius = Math.max(dotRadius(), 4);
     context.strokeStyle = "#1d273366";
     for (const pair of neighboursOf(chosenNode)) {
       const to = data.points[otherEnd(pair, chosenNode)];
@@ -91,7 +131,11 @@ function startMap() {
     }
     for (const node of [...related(), chosenNode]) {
       circle(view.apply(data.points[node]), node === chosenNode ? radius + 2 : radius);
-      [context.fillStyle, context.strokeStyle, context.lineWidth] = [colourOf(node), node === chosenNode ? INK : "#fff", 2];
+      [context.fillStyle, context.strokeStyle, context.lineWidth] = [
+        colourOf(node),
+        node === chosenNode ? INK : "#fff",
+        2,
+      ];
       context.fill();
       context.stroke();
     }
@@ -99,50 +143,43 @@ function startMap() {
 
   // In order of importance; a label that would cover an earlier one is left out.
   function drawLabels(discs) {
-    const taken = [], below = (node) => view.apply(data.points[node]).map((value, axis) => value + axis * (dotRadius() + 3));
-    const nameNode = (node, style, room) => label(taken, nodes.name[node], below(node), { size: 12, weight: 400, colour: INK, room, ...style });
-    if (chosenNode !== null) nameNode(chosenNode, { size: 13, weight: 700 }, 190);
-    const labelled = discs.filter((disc) => data.discs[disc][2] * view.k > 9).slice(0, 150);
-    for (const disc of labelled) nameDisc(taken, disc);
-    for (const node of related()) nameNode(node, {}, 150);
-    if (view.k < 42 || chosenNode !== null) return;
-    for (const node of discs.flatMap((disc) => members[disc])) {
-      if (isVisible(below(node), 0)) nameNode(node, { size: 11 }, Math.max(view.k * 1.7, 90));
-    }
+    const labels = labeller(context, width);
+    const nameNode = (node, style) => {
+      const point = view.apply(data.points[node]);
+      if (isVisible(point, 0)) labels.beside(nodes.name[node], point, dotRadius() + 3, style);
+    };
+    if (chosenNode !== null) nameNode(chosenNode, { size: 13, weight: 700, room: 190 });
+    discs
+      .filter((disc) => disc < 12 || data.discs[disc][2] * view.k > 24)
+      .forEach((disc) => nameDisc(labels, disc));
+    const isClose = chosenNode === null && view.k > NAMED_FROM;
+    const named = isClose ? discs.flatMap((disc) => members[disc]) : related();
+    for (const node of named) labels.keepFree(view.apply(data.points[node]), dotRadius());
+    for (const node of named)
+      nameNode(node, {
+        size: isClose && view.k < 55 ? 10 : 12,
+        room: Math.max(view.k * 1.7, isClose ? 76 : 120),
+        most: view.k < 55 ? 2 : 3,
+        anywhere: !isClose,
+      });
   }
 
-  function nameDisc(taken, disc) {
-    const [x, y] = view.apply(data.discs[disc]), radius = data.discs[disc][2] * view.k;
-    const size = Math.min(15, Math.max(width < 500 ? 10.5 : 11.5, 9.5 + radius / 22));
-    const style = { size, weight: 700, colour: d3.color(discColours[disc]).darker(1.2), room: Math.max(1.9 * radius, 84) };
+  function nameDisc(labels, disc) {
+    const [x, y] = view.apply(data.discs[disc]),
+      radius = data.discs[disc][2] * view.k;
+    if (x < 0 || x > width) return;
     // Among a few large dots a name sits on the rim; among many small ones, in the middle.
-    const top = view.k > 12 ? Math.max(y - radius - size * 0.6, Math.min(4, y + radius - 60)) : y;
-    label(taken, discName(disc), [x, top], style, view.k <= 12);
-  }
-
-  function label(taken, text, [x, y], { size, weight, colour, room }, isCentred = false) {
-    context.font = `${weight} ${size}px ${font}`;
-    const lines = wrapped(text, room, isCentred ? 3 : 2), leading = size * 1.15;
-    const half = d3.max(lines, (line) => context.measureText(line).width) / 2 + 2;
-    if (x > 0 && x < width) x = Math.max(half, Math.min(width - half, x));
-    if (isCentred) y -= (lines.length * leading) / 2;
-    const box = [x - half, y - 1, x + half, y + lines.length * leading + 1];
-    if (taken.some((other) => box[0] < other[2] && other[0] < box[2] && box[1] < other[3] && other[1] < box[3])) return;
-    taken.push(box);
-    Object.assign(context, { textAlign: "center", textBaseline: "top", lineJoin: "round", lineWidth: 3.5, strokeStyle: "#ffffffe6", fillStyle: colour });
-    lines.forEach((line, place) => context.strokeText(line, x, y + place * leading));
-    lines.forEach((line, place) => context.fillText(line, x, y + place * leading));
-  }
-
-  function wrapped(text, room, most) {
-    const lines = [];
-    for (const word of shortened(text, 120).split(/\s+/)) {
-      const longer = `${lines.at(-1)} ${word}`;
-      if (lines.length && context.measureText(longer).width <= room) lines[lines.length - 1] = longer;
-      else lines.push(shortened(word, 26));
-    }
-    if (lines.length > most) lines[most - 1] = `${lines[most - 1].replace(/[,;:]$/, "")}…`;
-    return lines.slice(0, most);
+    const isCrowded = view.k < 16 && chosenNode === null && chosenDisc === null;
+    const size = Math.min(14, Math.max(width < 500 ? 9.5 : 11, 9 + radius / 22));
+    const style = {
+      size,
+      weight: 700,
+      colour: d3.color(discColours[disc]).darker(1.2),
+      room: Math.max((isCrowded ? 1.7 : 2.4) * radius, 60),
+      most: radius < 44 ? 2 : 3,
+    };
+    const name = radius < 36 ? discName(disc).split(", ")[0] : discName(disc);
+    labels.centred(name, [x, isCrowded ? y : Math.max(y - radius + size / 2, Math.min(20, y))], style);
   }
 
   function pointedAt(event) {
@@ -154,7 +191,8 @@ function startMap() {
   }
 
   function showTip(event) {
-    const text = pointedAt(event)[2], [x, y] = d3.pointer(event, canvas);
+    const text = pointedAt(event)[2],
+      [x, y] = d3.pointer(event, canvas);
     [tip.hidden, tip.textContent, canvas.style.cursor] = [!text, text ?? "", text ? "pointer" : "grab"];
     Object.assign(tip.style, { left: `${Math.max(0, Math.min(x + 14, width - 260))}px`, top: `${y + 16}px` });
   }
@@ -162,22 +200,31 @@ function startMap() {
   events.on("node.map", (node) => {
     [chosenNode, chosenDisc] = [node, null];
     const circles = [node, ...related()].map((each) => [...data.points[each], 2.5]);
-    glide().call(zoom.transform, framing([...circles, data.discs[discOf(node)]].slice(0, members[discOf(node)].length > 60 ? -1 : undefined), 45));
+    if (members[discOf(node)].length <= 60) circles.push(data.discs[discOf(node)]);
+    glide().call(zoom.transform, framing(circles, 60));
     redraw();
   });
   events.on("community.map", (disc) => {
     [chosenNode, chosenDisc] = [null, disc];
-    glide().call(zoom.transform, framing([data.discs[disc]], 75));
+    glide().call(zoom.transform, framing([data.discs[disc]], 80));
     redraw();
   });
-  events.on("clear.map", () => redraw((chosenNode = chosenDisc = null)));
-  d3.select(canvas).call(zoom.wheelDelta((event) => -Math.max(-30, Math.min(30, event.deltaY)) / 60)).on("dblclick.zoom", null)
+  events.on("clear.map", () => {
+    chosenNode = chosenDisc = null;
+    redraw();
+  });
+  d3.select(canvas)
+    .call(zoom.wheelDelta((event) => -Math.max(-30, Math.min(30, event.deltaY)) / 60))
+    .on("dblclick.zoom", null)
     .on("click", (event) => choose(...pointedAt(event)))
     .on("mousemove", showTip)
     .on("mouseleave", () => (tip.hidden = true));
   d3.select("#zoom-in").on("click", () => glide().call(zoom.scaleBy, 2));
   d3.select("#zoom-out").on("click", () => glide().call(zoom.scaleBy, 0.5));
-  d3.select("#zoom-all").on("click", () => (choose("clear"), glide().call(zoom.transform, framing(data.discs))));
+  d3.select("#zoom-all").on("click", () => {
+    choose("clear");
+    glide().call(zoom.transform, framing(data.discs));
+  });
   new ResizeObserver(resize).observe(canvas);
   resize();
 }
