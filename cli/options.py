@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -59,6 +60,7 @@ LabelOption = Annotated[
     str | None, typer.Option(help="The node's label, where two labels share its id or name.")
 ]
 TopKOption = Annotated[int | None, typer.Option("--top-k", min=1, help="Rows per node (default 10).")]
+PairsOption = Annotated[Path, typer.Option(metavar="FILE", help="Two ids to a row, of nodes that are alike.")]
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 ]

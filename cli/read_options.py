@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import functools
-import inspect
-from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
+from .option_groups import option_group
 
-def _declared(
+
+@option_group("options")
+def with_read_options(
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="The file's encoding, such as windows-1250.")
     ] = None,
@@ -25,22 +25,14 @@ def _declared(
         str | None, typer.Option(metavar="FORMAT", help="How dates are written, such as %d/%m/%Y.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
-) -> None: ...
+) -> Any:
+    from ..loaders.tables import ReadOptions
 
-
-def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options above. Its `options` parameter receives them as `ReadOptions`."""
-    own = inspect.signature(command, eval_str=True).parameters
-    added = inspect.signature(_declared, eval_str=True).parameters
-
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        from ..loaders.tables import ReadOptions
-
-        options = ReadOptions(**{name: arguments.pop(name) for name in added})
-        command(**arguments, options=options)
-
-    parameters = [each for name, each in {**own, **added}.items() if name != "options"]
-    run.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])  # pyright: ignore[reportAttributeAccessIssue]
-    run.__annotations__ = {each.name: each.annotation for each in parameters}
-    return run
+    return ReadOptions(
+        encoding=encoding,
+        delimiter=delimiter,
+        header=header,
+        decimal=decimal,
+        date_format=date_format,
+        sheet=sheet,
+    )

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import functools
-import inspect
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ..graph.errors import SettingsError
+from .option_groups import option_group
 from .options import assignments
 
 ScoreOptions = dict[str, Any]
 
 
-def _declared(
+@option_group("scoring")
+def with_score_options(
     preset: Annotated[str | None, typer.Option(metavar="NAME", help="A preset, such as content.")] = None,
     metric: Annotated[
         str | None,
@@ -58,27 +57,10 @@ def _declared(
     different: Annotated[
         list[str] | None, typer.Option(metavar="PROPERTY", help="Only pairs that differ in it.")
     ] = None,
-) -> None: ...
-
-
-def with_score_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options above. Its `scoring` parameter receives those that the user set."""
-    own = inspect.signature(command, eval_str=True).parameters
-    added = inspect.signature(_declared, eval_str=True).parameters
-
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        values = {name: arguments.pop(name) for name in added}
-        values["weights"] = _weights(values["weights"])
-        command(
-            **arguments,
-            scoring={name: value for name, value in values.items() if value or isinstance(value, float)},
-        )
-
-    parameters = [each for name, each in {**own, **added}.items() if name != "scoring"]
-    run.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])  # pyright: ignore[reportAttributeAccessIssue]
-    run.__annotations__ = {each.name: each.annotation for each in parameters}
-    return run
+) -> ScoreOptions:
+    """The options that the user set."""
+    values = {**locals(), "weights": _weights(weights)}
+    return {name: value for name, value in values.items() if value or isinstance(value, float)}
 
 
 def _weights(texts: list[str] | None) -> dict[str, float]:

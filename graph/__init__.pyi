@@ -3,7 +3,6 @@ from .clustering.api import communities as communities
 from .clustering.api import evaluate_clusters as evaluate_clusters
 from .clustering.api import name_community as name_community
 from .clustering.api import sweep_clusters as sweep_clusters
-from .cypher.api import named_queries as named_queries
 from .cypher.api import query as query
 from .errors import DataError as DataError
 from .errors import NotFoundError as NotFoundError

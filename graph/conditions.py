@@ -34,8 +34,11 @@ def missing(condition: Condition | str | None, have: Collection[str]) -> str:
 
 def combined(operator: str, parts: Iterable[Condition]) -> Condition:
     """`all` or `any` of the parts, without repeats or needless nesting."""
-    flat = [each for part in parts for each in part.get(operator, [part])]
-    distinct = list({repr(each): each for each in flat}.values())
+    distinct: list[Condition] = []
+    for part in parts:
+        for each in part.get(operator, (part,)):
+            if each not in distinct:
+                distinct.append(each)
     return distinct[0] if len(distinct) == 1 else {operator: distinct}
 
 

@@ -4,7 +4,11 @@ from .edges import load_edges as load_edges
 from .nodes import load_nodes as load_nodes
 from .pairs import read_interactions as read_interactions
 from .pairs import read_pairs as read_pairs
+from .pairs import read_timed_pairs as read_timed_pairs
+from .project_drafts import read_project_draft as read_project_draft
 from .ratings import load_ratings as load_ratings
+from .shipped_queries import named_queries as named_queries
+from .shipped_queries import run_query as run_query
 from .subjects.load import load_subjects as load_subjects
 from .summary import Summary as Summary
 from .tables import ReadOptions as ReadOptions

@@ -67,14 +67,23 @@ def share_mapping(
 ) -> dict[str, dict[str, str]]:
     """Deals one `--map` out to a load's files: a role goes to the first that has it, or as in `users.id`."""
     shares: dict[str, dict[str, str]] = {name: {} for name in files}
-    owners = {role: (name, role) for name in reversed(list(files)) for role in files[name]}
-    owners |= {f"{name}.{role}": (name, role) for name in files for role in files[name]}
+    roles, synonyms = {}, {}
+    for name, aliases in reversed(list(files.items())):
+        roles |= {name_key(key): (name, role) for role in aliases for key in (role, f"{name}.{role}")}
+        synonyms |= {
+            name_key(alias): (name, role) for role in reversed(list(aliases)) for alias in aliases[role]
+        }
     for left, right in (mapping or {}).items():
-        key, column = (left.lower(), right) if left.lower() in owners else (right.lower(), left)
-        if key not in owners:
-            roles = list(dict.fromkeys(role for aliases in files.values() for role in aliases))
-            raise SettingsError(f"--map {left}={right}: '{left}' is not one of {_listed(roles)}.")
-        name, role = owners[key]
+        readings = [
+            (owners[name_key(key)], column)
+            for owners in (roles, synonyms)
+            for key, column in ((left, right), (right, left))
+            if name_key(key) in owners
+        ]
+        if not readings:
+            known = list(dict.fromkeys(role for aliases in files.values() for role in aliases))
+            raise SettingsError(f"--map {left}={right}: '{left}' is not one of {_listed(known)}.")
+        (name, role), column = readings[0]
         shares[name][role] = column
     return shares
 

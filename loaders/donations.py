@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import polars as pl
 
@@ -13,7 +12,6 @@ from ..graph.model import EdgeKind
 from ..graph.stores.base import Store
 from .columns import Aliases, Columns, expected_names, share_mapping
 from .domain import read_domain
-from .folders import find_file
 from .interactions import AMOUNT, DONOR, PROJECT, TIME, USER, recognise_interactions
 from .projects import (
     DONOR_NAMES,
@@ -26,6 +24,7 @@ from .projects import (
 )
 from .properties import memberships, other_columns, read_columns, snake_case
 from .repeats import may_repeat, without_repeats
+from .sides import Side, as_folder, main_file, read_sides
 from .summary import Summary
 from .tables import InputTable, ReadOptions, Source, read_table
 from .tables.cells import as_text
@@ -48,13 +47,13 @@ READERS = {
     "amount": InputTable.numbers,
     "at": InputTable.times,
 }
-SIDES = {
-    "projects": (PROJECT_NAMES, read_projects),
-    "donors": (DONOR_NAMES, read_donors),
-    "schools": (SCHOOL_NAMES, read_schools),
-}
 # As in Projects-2018.csv.
 SUFFIX = r"([-_ ][^.]*)?"
+SIDES = {
+    "projects": Side(f"projects{SUFFIX}", PROJECT_NAMES, read_projects),
+    "donors": Side(f"donors{SUFFIX}", DONOR_NAMES, read_donors),
+    "schools": Side(f"schools{SUFFIX}", SCHOOL_NAMES, read_schools),
+}
 DONATED_TO = EdgeKind("Donor", "DONATED_TO", "Project")
 IN_CATEGORY = EdgeKind("Project", "IN_CATEGORY", "Category")
 
@@ -74,35 +73,24 @@ def load_donations(
 
     In a folder, the tables of donations, projects, donors and schools are found by name.
     """
-    given = {"projects": projects, "donors": donors, "schools": schools}
-    if not isinstance(source, pl.DataFrame) and (folder := Path(source)).is_dir():
-        given = {
-            side: find_file(folder, side + SUFFIX) if path is None else path for side, path in given.items()
-        }
-        source = find_file(folder, f"(donations|gifts){SUFFIX}") or _no_gifts(folder)
-    shares = share_mapping(mapping, {"donations": GIFT_NAMES, **{side: SIDES[side][0] for side in SIDES}})
+    shares = share_mapping(
+        mapping, {"donations": GIFT_NAMES, **{name: SIDES[name].aliases for name in SIDES}}
+    )
+    aliases = GIFT_NAMES
+    if folder := as_folder(source):
+        source = main_file(folder, f"(donations|gifts){SUFFIX}", "donations.csv")
+    elif projects is None:
+        aliases = {**GIFT_NAMES, **INLINE_NAMES}
+        moved = [role for role in INLINE_NAMES if role in shares["projects"]]
+        shares["donations"] |= {role: shares["projects"].pop(role) for role in moved}
     summary = Summary()
-    inline = {}
-    if given["projects"] is None:
-        inline = INLINE_NAMES
-        shares["donations"] |= {role: name for role, name in shares["projects"].items() if role in inline}
-    gifts, frames = _read_main(source, {**GIFT_NAMES, **inline}, shares["donations"], options, summary)
-    for side, (aliases, read) in SIDES.items():
-        if (path := given[side]) is not None:
-            table = read_table(
-                path, options and options.for_side_file(), expected_names(aliases, shares[side])
-            )
-            frames[side], columns = read(table, shares[side])
-            summary.add_table(table, columns)
-            del table
+    gifts, frames = _read_main(source, aliases, shares["donations"], options, summary)
+    given = {"projects": projects, "donors": donors, "schools": schools}
+    frames |= read_sides(SIDES, given, folder, shares, options, summary)
     for side, end in (("projects", "target"), ("donors", "source")):
         if side in frames:
             summary.note_undescribed(gifts[end], frames[side]["id"], side)
     return summary.save(store, _batch(gifts, frames), replace)
-
-
-def _no_gifts(folder: Path) -> Path:
-    raise DataError(f"{folder} has no donations.csv. Name the file to load.")
 
 
 def _read_main(

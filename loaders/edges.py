@@ -6,11 +6,12 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from ..graph.errors import DataError
 from ..graph.merge import ENDS, Batch, EdgeRows
 from ..graph.model import EdgeKind
 from ..graph.stores.base import Store
-from .columns import Columns, expected_names, recognise, recognise_ends, share_mapping
-from .interactions import TIME
+from .columns import Aliases, Columns, expected_names, recognise, recognise_ends, share_mapping
+from .interactions import TIME, with_ids
 from .properties import check_names, other_columns, read_columns
 from .repeats import with_repeats_added, without_repeats
 from .summary import Summary
@@ -45,9 +46,9 @@ def load_edges(
     """
     check_names(source=source, target=target, type=type)
     mapping = {**(mapping or {}), **({"weight": weight} if weight else {})}
-    names = expected_names(END_NAMES | VALUE_NAMES, mapping)
-    table = read_table(path, options, [*names, source, target, f"{source} id", f"{target} id"])
-    columns = _recognise(table, mapping)
+    labels = {"source": with_ids(source), "target": with_ids(target)}
+    table = read_table(path, options, expected_names(labels | VALUE_NAMES, mapping))
+    columns = _recognise(table, mapping, labels)
     summary = Summary()
     rows = _read_edges(table, columns)
     summary.add_table(table, columns)
@@ -56,9 +57,20 @@ def load_edges(
     return summary.save(store, Batch(edges=edges, domain=domain), replace)
 
 
-def _recognise(table: InputTable, mapping: Mapping[str, str]) -> Columns:
+def _recognise(table: InputTable, mapping: Mapping[str, str], labels: Aliases) -> Columns:
     shares = share_mapping(mapping, {"ends": END_NAMES, "values": VALUE_NAMES})
+    values = recognise(table, VALUE_NAMES, shares["values"])
     ends = recognise_ends(table, END_NAMES, shares["ends"])
+    if not shares["ends"]:
+        # Columns that are named for the labels win where the first two cannot be meant as they stand.
+        labelled = recognise_ends(table, labels)
+        if {*labelled.values()} == {*ends.values()} or {*values.values()} & {*ends.values()}:
+            ends = labelled if labels["source"] != labels["target"] else ends
+    if "weight" in shares["values"] and values["weight"] in ends.values():
+        raise DataError(
+            f"{table.origin}: '{values['weight']}' would be both an id and the weight. "
+            "Name the ids with --map source=COLUMN --map target=COLUMN."
+        )
     columns = recognise(table, END_NAMES | VALUE_NAMES, ends | shares["values"])
     # A plain `time` may be how long something takes.
     vague = "at" not in shares["values"] and columns.get("at", "").lower() in ("time", "when", "čas")

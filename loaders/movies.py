@@ -34,7 +34,7 @@ FIRST_FLAG = 6
 
 def read_movies(table: InputTable, mapping: Columns) -> tuple[pl.DataFrame, Columns]:
     """A row for each movie, with `genres` as a list where the table has them, and how columns were read."""
-    if not table.has_header and len(table.columns) >= FIRST_FLAG + len(GENRE_FLAGS) - 2:
+    if not table.has_header and len(table.columns) == FIRST_FLAG + len(GENRE_FLAGS):
         return _read_flagged(table)
     columns = recognise(table, MOVIE_NAMES, mapping, required=["id"], positions=["id", "name", "genres"])
     columns |= other_columns(table, columns, MOVIE_NAMES, snake_case)
@@ -46,12 +46,12 @@ def describe_movies(table: InputTable, columns: Columns) -> pl.DataFrame:
 
 
 def _read_flagged(table: InputTable) -> tuple[pl.DataFrame, Columns]:
-    flags = dict(zip(GENRE_FLAGS, table.columns[-len(GENRE_FLAGS) :], strict=True))
+    flags = dict(zip(GENRE_FLAGS, table.columns[FIRST_FLAG:], strict=True))
     columns = {"id": table.columns[0], "name": table.columns[1]}
     rows = read_nodes(table, columns | flags, dict.fromkeys(flags, InputTable.numbers))
     genres = pl.concat_list(pl.when(pl.col(genre) == 1).then(pl.lit(genre)) for genre in flags)
     movies = _with_year(rows.select("id", "name", genres=genres.list.drop_nulls()))
-    return movies, columns | {f"genre {genre}": name for genre, name in flags.items()}
+    return movies, columns | {f"genres: {genre}": name for genre, name in flags.items()}
 
 
 def _with_year(movies: pl.DataFrame) -> pl.DataFrame:

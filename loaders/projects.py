@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import polars as pl
 
-from .columns import Aliases, Columns, recognise
+from .columns import Aliases, Columns, find_column, recognise
 from .interactions import DONOR, PROJECT
 from .properties import Reader, other_columns, read_nodes, snake_case
 from .tables import InputTable
+from .tables.times import looks_like_times
 
 
 def _of_project(*names: str) -> tuple[str, ...]:
@@ -38,7 +39,7 @@ PROJECT_NAMES: Aliases = {
     ),
     "cost": _of_project("cost", "goal", "budget", "price", "total price", "funding goal", "cena"),
     "text": _of_project("text", "essay", "description", "popis"),
-    "summary": _of_project("short description", "summary", "blurb"),
+    "summary": _of_project("short description", "description", "summary", "blurb"),
     "need": _of_project("need statement", "resource summary"),
     "school": ("school id", "school", "school name", "škola"),
     "status": _of_project("status", "current status", "funding status", "stav"),
@@ -47,7 +48,7 @@ PROJECT_NAMES: Aliases = {
     ),
     "expires_at": _of_project(
         *("expiration date", "expires", "expiry", "expiry date", "expiration", "date expiration"),
-        *("deadline", "end date", "ends"),
+        *("deadline", "end date", "ends", "closes", "closing date"),
     ),
     "funded_at": _of_project("fully funded date", "funded date", "date funded", "date completed"),
     "grade_level": _of_project("grade level category", "grade level", "grade category", "grade"),
@@ -83,6 +84,12 @@ READERS: dict[str, Reader] = {
 def read_projects(table: InputTable, mapping: Columns) -> tuple[pl.DataFrame, Columns]:
     """A row for each project, with all its `categories` in a list, and how the columns were read."""
     columns = recognise(table, PROJECT_NAMES, mapping, required=["id"], positions=["id", "name"])
+    # A bare `funded` may as well hold yes and no, or a sum.
+    for role, name in (("funded_at", "funded"), ("expires_at", "expired")):
+        if (column := find_column(table, name)) and looks_like_times(
+            table.text(column).drop_nulls().head(100)
+        ):
+            columns.setdefault(role, column)
     columns |= other_columns(table, columns, PROJECT_NAMES, snake_case)
     return describe_projects(table, columns), columns
 

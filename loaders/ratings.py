@@ -14,17 +14,17 @@ from ..graph.model import EdgeKind
 from ..graph.stores.base import Store
 from .columns import Aliases, Columns, expected_names, share_mapping
 from .domain import read_domain
-from .folders import find_file
 from .interactions import ITEM, RATING, TIME, USER, recognise_interactions
 from .movies import MOVIE_NAMES, TAG_NAMES, USER_NAMES, describe_movies, read_movies, read_tags, read_users
 from .properties import check_names, memberships, read_columns
 from .repeats import without_repeats
+from .sides import Side, as_folder, main_file, read_sides
 from .summary import Summary
 from .tables import InputTable, ReadOptions, Source, read_table
 
 RATING_NAMES: Aliases = {"user": USER, "item": (*ITEM, "title", "movie title"), "rating": RATING, "at": TIME}
 # A table of ratings may describe the movie in each of its rows.
-INLINE_NAMES: Aliases = {"title": ("movie title", "book title"), "genres": ("genre",)}
+INLINE_NAMES: Aliases = {"name": ("title", "movie title", "book title"), "genres": ("genre",)}
 READERS = {
     "user": InputTable.text,
     "item": InputTable.text,
@@ -32,9 +32,9 @@ READERS = {
     "at": InputTable.times,
 }
 SIDES = {
-    "movies": (r"u\.item|movies|items", MOVIE_NAMES, read_movies),
-    "users": (r"u\.user|users", USER_NAMES, read_users),
-    "tags": ("tags", TAG_NAMES, read_tags),
+    "movies": Side(r"u\.item|movies|items", MOVIE_NAMES, read_movies),
+    "users": Side(r"u\.user|users", USER_NAMES, read_users),
+    "tags": Side("tags", TAG_NAMES, read_tags),
 }
 MOVIELENS_FILE = re.compile(r"u\.data|u\w\.base|ratings\.dat")
 MOVIELENS_HEADER = ["userId", "movieId", "rating", "timestamp"]
@@ -59,50 +59,47 @@ def load_ratings(
     check_names(label=label)
     if label in ("User", "Genre", "Tag"):
         raise SettingsError(f"--label {label} is taken: it names the {label.lower()}s of a ratings graph.")
-    given = {"movies": movies, "users": users, "tags": tags}
-    shares = share_mapping(mapping, {"ratings": RATING_NAMES, **{side: SIDES[side][1] for side in SIDES}})
+    shares = share_mapping(
+        mapping, {"ratings": RATING_NAMES, **{name: SIDES[name].aliases for name in SIDES}}
+    )
+    aliases = {**RATING_NAMES, "item": (f"{label} id", *RATING_NAMES["item"], label), **INLINE_NAMES}
+    if folder := as_folder(source):
+        source = main_file(folder, r"u\.data|ratings", "u.data, ratings.dat or ratings.csv")
+    elif movies is None:
+        shares["ratings"] |= {
+            role: shares["movies"].pop(role) for role in INLINE_NAMES if role in shares["movies"]
+        }
     summary = Summary()
-    ratings, frames, folder = _read_main(source, label, shares["ratings"], options, summary)
-    for side, (stem, aliases, read) in SIDES.items():
-        path = given[side] if given[side] is not None else folder and find_file(folder, stem)
-        if path is not None:
-            table = read_table(
-                path, options and options.for_side_file(), expected_names(aliases, shares[side])
-            )
-            frames[side], columns = read(table, shares[side])
-            summary.add_table(table, columns)
+    table = read_table(source, options, expected_names(aliases, shares["ratings"]))
+    folder = folder or _movielens_folder(source, table)
+    ratings, frames = _read_main(table, recognise_interactions(table, aliases, shares["ratings"]), summary)
+    del table
+    given = {"movies": movies, "users": users, "tags": tags}
+    frames |= read_sides(SIDES, given, folder, shares, options, summary)
     for side, end in (("movies", "target"), ("users", "source")):
         if side in frames:
             summary.note_undescribed(ratings[end], frames[side]["id"], side)
     return summary.save(store, _batch(ratings, frames, label), replace)
 
 
+def _movielens_folder(source: Source, table: InputTable) -> Path | None:
+    if isinstance(source, pl.DataFrame):
+        return None
+    path = Path(source)
+    is_current_layout = path.stem == "ratings" and table.columns == MOVIELENS_HEADER
+    return path.parent if is_current_layout or MOVIELENS_FILE.fullmatch(path.name) else None
+
+
 def _read_main(
-    source: Source, label: str, mapping: Columns, options: ReadOptions | None, summary: Summary
-) -> tuple[pl.DataFrame, dict[str, pl.DataFrame], Path | None]:
-    """The ratings, what their table says about the movies, and the folder in which to look for more."""
-    path = None if isinstance(source, pl.DataFrame) else Path(source)
-    folder = path if path and path.is_dir() else None
-    if folder:
-        source = path = find_file(folder, r"u\.data|ratings") or _no_ratings(folder)
-    aliases = {**RATING_NAMES, "item": (f"{label} id", *RATING_NAMES["item"], label), **INLINE_NAMES}
-    table = read_table(source, options, expected_names(aliases, mapping))
-    if path and (
-        MOVIELENS_FILE.fullmatch(path.name) or (path.stem, table.columns) == ("ratings", MOVIELENS_HEADER)
-    ):
-        folder = path.parent
-    columns = recognise_interactions(table, aliases, mapping)
+    table: InputTable, columns: Columns, summary: Summary
+) -> tuple[pl.DataFrame, dict[str, pl.DataFrame]]:
+    """The ratings, and what their table says about the movies."""
     ratings, frames = _read_ratings(table, columns), {}
-    roles = {"id": "item", "name": "title", "genres": "genres"}
-    inline = {name: columns[role] for name, role in roles.items() if role in columns}
-    if len(inline) > 1:
-        frames["movies"] = describe_movies(table.fullest_rows(inline["id"], inline.values()), inline)
+    if inline := {role: columns[role] for role in INLINE_NAMES if role in columns}:
+        rows = table.fullest_rows(columns["item"], inline.values())
+        frames["movies"] = describe_movies(rows, {"id": columns["item"], **inline})
     summary.add_table(table, columns)
-    return ratings, frames, folder
-
-
-def _no_ratings(folder: Path) -> Path:
-    raise DataError(f"{folder} has no u.data, ratings.dat or ratings.csv. Name the file to load.")
+    return ratings, frames
 
 
 def _read_ratings(table: InputTable, columns: Columns) -> pl.DataFrame:

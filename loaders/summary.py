@@ -22,10 +22,16 @@ class FileSummary:
     columns: dict[str, str | None]
 
     def __str__(self) -> str:
-        width = max((len(name) for name, role in self.columns.items() if role), default=0)
+        read_as: dict[str, list[str]] = {}
+        for name, role in self.columns.items():
+            read_as.setdefault(role or "not used", []).append(name)
+        width = max((len(names[0]) for names in read_as.values() if len(names) == 1), default=0)
         lines = [f"Read {self.origin}: {self.rows:,} row{'s' * (self.rows != 1)}"]
-        lines += [f"  {name:{width}}  -> {role}" for name, role in self.columns.items() if role]
-        if unused := [name for name, role in self.columns.items() if not role]:
+        unused = read_as.pop("not used", None)
+        for role, names in read_as.items():
+            span = names[0] if len(names) == 1 else f"{names[0]} … {names[-1]}"
+            lines.append(f"  {span:{width}}  -> {role}")
+        if unused:
             lines.append(f"  not used: {', '.join(unused)}")
         return "\n".join(lines)
 
@@ -41,9 +47,13 @@ class Summary:
     changed: bool = False
 
     def add_table(self, table: InputTable, columns: Mapping[str, str]) -> None:
-        """Records a table once it has been read through, with its notes. `columns` is {role: column}."""
+        """Records a table once it has been read through, with its notes.
+
+        `columns` is {role: column}. Columns that share a role are told apart as `role: part`.
+        """
         roles = {
-            name: ", ".join(role for role, column in columns.items() if column == name) or None
+            name: ", ".join(role.partition(": ")[0] for role, column in columns.items() if column == name)
+            or None
             for name in table.columns
         }
         self.files.append(FileSummary(table.origin, table.height, roles))

@@ -28,12 +28,51 @@ ID_APPEAL = 0.01
 SAME_WORD = 6
 # Every text facet counts as this one.
 WORDS = -1
-FILLER = """
-advanced applied basic basics course courses create describe elementary explain fundamentals general http https
-independent intermediate intro introduction introductory learn need needs new org please selected special student
-students topic topics understand understanding www
-january february april june july september october november december
-""".split()
+FILLER = [
+    "advanced",
+    "applied",
+    "basic",
+    "basics",
+    "course",
+    "courses",
+    "create",
+    "describe",
+    "elementary",
+    "explain",
+    "fundamentals",
+    "general",
+    "http",
+    "https",
+    "independent",
+    "intermediate",
+    "intro",
+    "introduction",
+    "introductory",
+    "learn",
+    "need",
+    "needs",
+    "new",
+    "org",
+    "please",
+    "selected",
+    "special",
+    "student",
+    "students",
+    "topic",
+    "topics",
+    "understand",
+    "understanding",
+    "www",
+    "january",
+    "february",
+    "april",
+    "june",
+    "july",
+    "september",
+    "october",
+    "november",
+    "december",
+]
 TERM_SCHEMA = {
     **dict.fromkeys(("group", "facet"), pl.Int64),
     **dict.fromkeys(("term", "key"), pl.String),

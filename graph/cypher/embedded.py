@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import pickle
 import shutil
 import subprocess
@@ -147,6 +146,6 @@ def _decoded(rows: list[list[Any]], types: Sequence[Type], layout: Layout) -> li
             return fields["nodes"] if of.kind == "path" else fields
         return [decode(each, of.element) for each in value] if of.item else value
 
-    if not any(of.item or of.fields or of.is_element for of in types):
+    if all(of.is_scalar for of in types):
         return rows
     return [list(map(decode, row, types)) for row in rows]

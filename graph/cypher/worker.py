@@ -57,6 +57,8 @@ def _run(job: Job) -> list[list[Any]]:
     ):
         if job.read_only:
             connection.execute(f"CALL var_length_extend_max_depth={LONGEST_PATH}")
+            # With zone maps, `integer < 1.5` skips rows that pass.
+            connection.execute("CALL enable_zone_map=false")
             for name, (function, signature) in SCALARS.items():
                 *arguments, result = signature.split()
                 connection.create_function(f"neo_{name}", _bare(function), [*arguments], result)

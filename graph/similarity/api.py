@@ -81,7 +81,7 @@ def similar(
 
 
 def explain(source: Readable, a: str, b: str, label: str | None = None, **scoring: Any) -> pl.DataFrame:
-    """The score of two nodes by facet: `facet, value, weight, part, shared`. The parts add up to the score."""
+    """Two nodes' score by facet: `facet, value, weight, part, shared`. The parts add up to the score."""
     from .choice import choose_settings
     from .computing import explanation
 

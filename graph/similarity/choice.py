@@ -11,9 +11,11 @@ from ..model import Graph
 from ..settings import read_toml
 from .facets.neighbours import hops
 from .presets import default_preset, preset_names, preset_values
-from .settings import Link, Measure, Neighbours, ScoreSettings
+from .settings import Link, Measure, Neighbours, ScoreSettings, Text
 
 ARROWS = {"out": "{}>", "in": "<{}", "both": "{}"}
+# With a sentence model, the texts' weight goes to these two in these shares.
+MEANING_SHARE, WORDS_SHARE = 0.7, 0.5
 
 
 def choose_settings(
@@ -66,7 +68,7 @@ def choose_settings(
         facets[name]["weight"] = weight
     for facet in facets.values():
         if facet["kind"] == "text" and facet["tokens"] != "characters":
-            facet |= _given(measure=text_measure, tokens=tokens)
+            facet |= _given(measure=text_measure if Text(**facet).is_plain else None, tokens=tokens)
     values["filters"] |= _given(where=_listed(where), same=_listed(same), different=_listed(different))
     return ScoreSettings.parse(values | _given(top_k=top_k, min_score=min_score))
 
@@ -146,13 +148,17 @@ def _overlaid(base: Any, changes: Any) -> Any:
 
 
 def _switch_on_embeddings(facets: dict[str, dict[str, Any]], model: str | None) -> None:
-    """Adds a facet `meaning` over the texts of the weightiest text facet, unless there is one."""
-    texts = [facet for facet in facets.values() if facet["kind"] == "text"]
+    """Adds a facet `meaning` over the main text, unless there is one. It takes over from the words."""
     if not any(facet["kind"] == "embedding" for facet in facets.values()):
-        if not texts:
+        texts = [facet for facet in facets.values() if facet["kind"] == "text"]
+        own = [facet for facet in texts if not (facet["pooled_by"] or facet["pooled_along"])]
+        if not own:
             raise SettingsError("These settings compare no text, so a sentence model has nothing to read.")
-        main = max(texts, key=lambda facet: facet["weight"])
-        facets["meaning"] = {"kind": "embedding", "properties": main["properties"], "weight": main["weight"]}
+        main = max(own, key=lambda facet: facet["weight"])
+        weight = MEANING_SHARE * sum(facet["weight"] for facet in own)
+        facets["meaning"] = {"kind": "embedding", "properties": main["properties"], "weight": weight}
+        for facet in own:
+            facet["weight"] *= WORDS_SHARE
     for facet in facets.values():
         if facet["kind"] == "embedding":
             facet |= _given(model=model)

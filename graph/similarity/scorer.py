@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -35,7 +37,17 @@ class Scorer:
         self.ids, self.names = self.nodes.ids, self.nodes.frame["name"]
         self.rules = rules_for(self.nodes, settings.filters)
         self.facets = facets_of(self.nodes, settings.facets)
-        self.weights = np.array([facet.weight for facet in self.facets])
+
+    @property
+    def weights(self) -> np.ndarray:
+        return np.array([facet.weight for facet in self.facets])
+
+    def reweighted(self, weights: np.ndarray) -> Scorer:
+        """The same facets under other weights, without reading the graph again."""
+        shares, other = weights / weights.clip(0).sum(), copy(self)
+        other.facets = [replace(each, weight=share) for each, share in zip(self.facets, shares, strict=True)]
+        other._stack = self._stack._replace(weights=shares)
+        return other
 
     @cached_property
     def _stack(self) -> Stack:

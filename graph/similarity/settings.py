@@ -42,6 +42,22 @@ class Text(FacetBase):
     properties: Names
     measure: Literal["cosine", "jaccard"] = "cosine"
     tokens: Literal["auto", "prefix", "stem", "words", "characters"] = "auto"
+    # Compares the leading words of all the nodes that share this property's value,
+    pooled_by: str | None = None
+    # or of the nodes of the same label along this path, in place of a node's own.
+    pooled_along: Path | None = None
+    # Compares texts by this many latent topics, so that related words count as well as equal ones.
+    topics: int | None = Field(default=None, ge=2, le=1000)
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.pooled_by or self.pooled_along or self.topics)
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        if sum(map(bool, (self.pooled_by, self.pooled_along, self.topics, self.measure == "jaccard"))) > 1:
+            raise ValueError("pooled_by, pooled_along, topics and jaccard exclude each other")
+        return self
 
 
 class Embedding(FacetBase):
@@ -57,6 +73,8 @@ class Category(FacetBase):
 
     kind: Literal["category"] = "category"
     property: str
+    # Compares only the first part of the value that this regular expression matches.
+    pattern: str | None = None
 
 
 class Number(FacetBase):

@@ -32,7 +32,7 @@ class Catalogue:
             if faculty is not None:
                 self._by_code[_key(f"{faculty}:{code}")].append((id, f"{faculty}:{code}", faculty))
         self._codes_have_slashes = subjects["code"].str.contains("/", literal=True).any()
-        self._prefix = ""
+        self._last_code = ""
 
     @cached_property
     def _by_name(self) -> dict[str, list[tuple[str, str, str | None]]]:
@@ -44,7 +44,7 @@ class Catalogue:
 
     def resolve(self, parsed: Condition, faculty: str | None) -> Condition:
         """A parsed condition with ids in it, as a subject of this faculty means it."""
-        self._prefix = ""
+        self._last_code = ""
         return normalised(self._resolve(parsed, faculty))
 
     def _resolve(self, tree: Condition, faculty: str | None) -> Condition:
@@ -69,7 +69,7 @@ class Catalogue:
 
     def _phrase(self, phrase: str, faculty: str | None, in_expression: bool) -> Condition:
         if id := self._coded(phrase, faculty):
-            self._remember(phrase)
+            self._last_code = phrase
             return {"has": id}
         words = [word.strip(".:'\"“”*") for word in phrase.split() if word != "a"]
         if phrase.casefold() not in CONSENT:
@@ -105,8 +105,8 @@ class Catalogue:
     def _id_of(self, word: str, faculty: str | None, alone: bool) -> str | None:
         """The id of the subject with this code, or the code itself if it is one that we don't have."""
         id = self._coded(word, faculty)
-        if id is None and self._prefix and _NUMBER.fullmatch(word):  # MATH 101 or 102
-            return self._coded(self._prefix + word, faculty)
+        if id is None and self._last_code and _NUMBER.fullmatch(word):  # MATH 101 or 102
+            return self._coded(re.split(r"\d", self._last_code)[0] + word, faculty)
         code = word.rpartition("/")[2]
         telling = not word.isalpha() or (word.isupper() and len(word) > 2)
         if (
@@ -114,12 +114,9 @@ class Catalogue:
             or _CODE.fullmatch(code)
             or _SPACED_CODE.fullmatch(code)
         ):
-            self._remember(word)
+            self._last_code = word
             return id or word
         return None
-
-    def _remember(self, code: str) -> None:
-        self._prefix = re.split(r"\d", code, maxsplit=1)[0]
 
 
 def _chosen(candidates: list[tuple[str, str, str | None]], spelling: str, faculty: str | None) -> str | None:

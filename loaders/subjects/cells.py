@@ -15,12 +15,11 @@ from ..tables import InputTable
 from ..tables.cells import as_text
 from .citations import split_citations
 from .columns import GRADES, TEXTS
-from .people import parse_people
+from .people import PeopleParser
 from .prerequisites import is_expression, parse_prerequisites
 from .text import FILLER, is_filler, split_outside_brackets
 
 PLAIN = ("faculty", "language", *TEXTS, *(f"{name}_en" for name in ("name", *TEXTS)))
-PERSON = pl.Struct({"target": pl.String, "role": pl.String, "weight": pl.Float64})
 TEXT_LIST = pl.List(pl.String)
 
 _STRONG_SEPARATOR = re.compile(r"[;|\n]")
@@ -102,14 +101,12 @@ def _fields(cell: str) -> list[str]:
 
 
 def _people(cells: pl.Series) -> pl.Series:
+    """Lists of entries with two lines: the name, and the role if there is one."""
     cells = cells.replace({cell: _from_objects(cell) for cell in cells.filter(cells.str.starts_with("{"))})
-    lone_names = set(cells.filter(~cells.str.contains(r"[,;|\n]")).unique())
-
-    def parse(cell: str) -> list[dict[str, object]]:
-        people = parse_people(cell, lone_names)
-        return [{"target": each.name, "role": each.role, "weight": each.weight} for each in people]
-
-    return _parsed(cells, parse, pl.List(PERSON))
+    parser = PeopleParser(set(cells.filter(~cells.str.contains(r"[,;|\n]")).unique()))
+    return _parsed(
+        cells, lambda cell: [f"{name}\n{role or ''}" for name, role in parser.parse(cell)], TEXT_LIST
+    )
 
 
 def _from_objects(cell: str) -> str:

@@ -11,6 +11,7 @@ from ...graph.model import EdgeKind, Graph
 from .books import identify_books
 from .citations import parse_citation
 from .identity import SUBJECT
+from .people import ROLE_WEIGHTS
 
 TAUGHT_BY = EdgeKind(SUBJECT, "TAUGHT_BY", "Teacher")
 SUPERVISED_BY = EdgeKind(SUBJECT, "SUPERVISED_BY", "Teacher")
@@ -31,15 +32,22 @@ def plain_edges(ids: pl.Series, links: Mapping[str, pl.Series]) -> dict[EdgeKind
     """The edges to people and fields. Someone who is listed twice keeps the weightier role."""
     frames = {}
     if "teachers" in links:
-        teachers = entries(ids, links["teachers"]).unnest("target")
+        teachers = _people(ids, links["teachers"])
         frames[TAUGHT_BY] = teachers.sort("weight", "role").unique(["source", "target"], keep="last")
     if "supervisors" in links:
-        frames[SUPERVISED_BY] = (
-            entries(ids, links["supervisors"]).unnest("target")["source", "target"].unique()
-        )
+        frames[SUPERVISED_BY] = _people(ids, links["supervisors"])["source", "target"].unique()
     if "fields" in links:
         frames[IN_FIELD] = entries(ids, links["fields"]).unique()
     return {kind: EdgeRows(frame, complete_for=ids) for kind, frame in frames.items()}
+
+
+def _people(ids: pl.Series, lists: pl.Series) -> pl.DataFrame:
+    name_and_role = pl.col("target").str.split_exact("\n", 1).struct
+    people = entries(ids, lists).with_columns(
+        target=name_and_role[0], role=name_and_role[1].replace("", None)
+    )
+    weight = pl.col("role").replace_strict(ROLE_WEIGHTS, default=1.0, return_dtype=pl.Float64)
+    return people.with_columns(weight=weight)
 
 
 def literature(graph: Graph, ids: pl.Series, cited: pl.DataFrame) -> tuple[Batch, list[str]]:

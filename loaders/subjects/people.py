@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from functools import cache, partial
 from typing import NamedTuple
 
 from .text import folded, is_filler, split_outside_brackets
@@ -37,19 +38,29 @@ class Person(NamedTuple):
     name: str
     role: str | None
 
-    @property
-    def weight(self) -> float:
-        return ROLE_WEIGHTS.get(self.role or "", 1.0)
+
+class PeopleParser:
+    """`A, B` is one person, surname first, unless A or B is among the `lone_names` that fill a cell."""
+
+    def __init__(self, lone_names: Collection[str] = ()) -> None:
+        # The same few people come up in many different lists.
+        self._entry = cache(partial(_entry, lone_names=lone_names))
+
+    def parse(self, cell: str) -> list[Person]:
+        people: list[Person] = []
+        for entry in map(self._entry, split_outside_brackets(cell, _BETWEEN_PEOPLE)):
+            if not isinstance(entry, str):
+                people += entry
+            elif people:
+                people[-1] = people[-1]._replace(role=entry)
+        return people
 
 
-def parse_people(cell: str, lone_names: Collection[str] = ()) -> list[Person]:
-    """Everybody in the cell. `A, B` is one person, surname first, unless A or B is among `lone_names`."""
-    people: list[Person] = []
-    for entry in split_outside_brackets(cell, _BETWEEN_PEOPLE):
-        if people and (role := ROLES.get(folded(entry))):  # Name - role
-            people[-1] = people[-1]._replace(role=role)
-        elif not is_filler(entry):
-            people += _comma_separated(entry, lone_names)
+def _entry(entry: str, lone_names: Collection[str]) -> list[Person] | str:
+    """People, or just the role in `Name - role`."""
+    if role := ROLES.get(folded(entry)):
+        return role
+    people = _comma_separated(entry, lone_names)
     return [each for each in people if not is_filler(each.name) and not _NOBODY.fullmatch(folded(each.name))]
 
 

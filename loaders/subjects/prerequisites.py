@@ -30,12 +30,20 @@ _HEADING = re.compile(r"(?:předp\.|prereq\w*\.?(?:\(s\))?:|předpoklady:)\s*", 
 _CALL = rf"\b(?:{'|'.join(FUNCTIONS)})\s*\("
 # An expression is held to its grammar. Anything else is read as well as it can be.
 _EXPRESSION = re.compile(rf"&&|\|\||(?:^|[(,;]\s*)!|^předp\.|^{_CALL}", re.I)
+_ONE_CODE = re.compile(r"[A-Z_]*\d\w*")
 _PROSE = re.compile(r"\b(?!and|not|nebo)[a-zá-ž]{3,}\b")
 _CLAUSE_END = re.compile(r";|(?<=[\w)]{3})\.\s+(?=[A-ZÀ-Ž][a-zà-ž])")
 _TOKEN = re.compile(r"&&?|\|\|?|(?<!\w)!|[()\[\],;]|[^\s&|!()\[\],;]+")
-_SYMBOLS = {"&": "&&", "+": "&&", "|": "||", "/": "||", "[": "(", "]": ")"}
-_WORDS = {"and": "&&", "plus": "&&", "or": "||", "nebo": "||", "či": "||", "and/or": "||", "not": "!"}
-_OPERATORS = ("&&", "||", "!", "(", ")", ",", ";")
+_SPELLINGS = {
+    "&&": "&& & + and plus",
+    "||": "|| | / or and/or nebo či",
+    "!": "! not",
+    "(": "( [",
+    ")": ") ]",
+    ",": ",",
+    ";": ";",
+}
+_KINDS = {spelling: kind for kind, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _ADVICE = re.compile(r"recommend|helpful|desirable|an asset|not required|doporuč|výhodou|vhodn", re.I)
 _BAN = re.compile(
     r"\bnot (?:open|available|for)\b|\b(?:may|must|can) ?not\b|\bno credit\b"
@@ -55,6 +63,8 @@ def parse_prerequisites(text: str) -> Condition:
     """The condition that the text states. Raises DataError for a malformed or oversized expression."""
     if len(text) > MAX_LENGTH:
         raise DataError(f"the prerequisites are longer than {MAX_LENGTH:,} characters")
+    if "\n" not in text:
+        return _line(text.strip())
     # An expression may go on after a line break that follows or precedes an operator.
     text = re.sub(r"(?<=[&|(,])\s+|(?<!\s)\s+(?=[&|)])", " ", text)
     lines = [line.strip() for line in text.splitlines()]
@@ -85,6 +95,8 @@ def _line(line: str) -> Condition:
 
 def _clause(clause: str) -> Condition:
     """Prose or a plain list, up to a semicolon or the end of a sentence."""
+    if _ONE_CODE.fullmatch(clause):
+        return {"words": clause}
     needed = re.sub(r"\([^()]*\)", lambda aside: "" if _ADVICE.search(aside[0]) else aside[0], clause)
     if advice := _ADVICE.search(needed):
         needed = needed[: needed.rfind(",", 0, advice.start()) + 1] if _follows_list(needed, advice) else ""
@@ -104,22 +116,19 @@ class _Parser:
     def __init__(self, text: str, strict: bool) -> None:
         self.strict = strict
         self.comma = "any" if not strict and _CHOICE.search(text) else "all"
-        self.tokens = [self._token(word) for word in reversed(_TOKEN.findall(text))]
+        self.tokens = [Token(_KINDS.get(word.lower(), "word"), word) for word in _TOKEN.findall(text)][::-1]
+        self.next = self.tokens[-1].kind if self.tokens else None
 
-    @staticmethod
-    def _token(word: str) -> Token:
-        kind = _SYMBOLS.get(word) or _WORDS.get(word.lower(), word)
-        return Token(kind if kind in _OPERATORS else "word", word)
-
-    @property
-    def next(self) -> str | None:
-        return self.tokens[-1].kind if self.tokens else None
+    def _take(self) -> Token:
+        token = self.tokens.pop()
+        self.next = self.tokens[-1].kind if self.tokens else None
+        return token
 
     def parse(self) -> Condition:
         parts = [self._list(0)]
         while self.tokens:
             self._object("a closing bracket has no opening one")
-            self.tokens.pop()
+            self._take()
             parts.append(self._list(0))
         return combined("all", parts)
 
@@ -134,14 +143,14 @@ class _Parser:
         while self.next not in (None, ")"):
             if self.next not in (",", ";"):
                 groups[-1].append(self._alternatives(depth))
-            elif self.tokens.pop().kind == ";":
+            elif self._take().kind == ";":
                 groups.append([])
         return combined("all", (_joined(self.comma, group) for group in groups))
 
     def _alternatives(self, depth: int) -> Condition:
         ways = [self._conjunction(depth)]
         while self.next == "||":
-            self.tokens.pop()
+            self._take()
             ways.append(self._conjunction(depth))
         return _joined("any", ways)
 
@@ -152,14 +161,14 @@ class _Parser:
                 parts[-1] = _joined("any", [parts[-1], self._operand(depth)])  # A (or B)
                 continue
             if self.next == "&&":
-                self.tokens.pop()
+                self._take()
             parts.append(self._operand(depth))
         return _joined("all", parts)
 
     def _operand(self, depth: int) -> Condition:
         negated = False
         while self.next == "!":
-            self.tokens.pop()
+            self._take()
             negated = not negated
         if self.next == "(":
             tree = self._bracket(depth)
@@ -172,19 +181,19 @@ class _Parser:
         return {"not": tree} if negated and tree != ALWAYS else tree
 
     def _bracket(self, depth: int) -> Condition:
-        self.tokens.pop()
+        self._take()
         tree = self._list(depth + 1)
         self._close()
         return tree
 
     def _close(self) -> None:
         if self.tokens:
-            self.tokens.pop()
+            self._take()
         else:
             self._object("a bracket is never closed")
 
     def _words(self, depth: int) -> Condition:
-        words = [self.tokens.pop().text]
+        words = [self._take().text]
         name = words[0].lower()
         if self.next == "(" and name in SUBJECT_FUNCTIONS:
             inner = self._bracket(depth)
@@ -192,18 +201,18 @@ class _Parser:
         if self.next == "(" and (name in FUNCTIONS or (self.strict and name.replace("_", "").isalpha())):
             return self._call(name)
         while self.next == "word":
-            words.append(self.tokens.pop().text)
+            words.append(self._take().text)
         phrase = _QUANTIFIER.sub("", " ".join(words))
         return ALWAYS if is_filler(phrase) else {"term" if self.strict else "words": phrase}
 
     def _call(self, name: str) -> Condition:
         """A function of something other than subjects. Several fields are alternatives."""
-        self.tokens.pop()
+        self._take()
         words: list[str] = []
         opened = 0
         while self.tokens and (opened or self.next != ")"):
             opened += (self.next == "(") - (self.next == ")")
-            words.append(self.tokens.pop().text)
+            words.append(self._take().text)
         self._close()
         arguments = [each.strip() for each in re.sub(r" ?- ?", "-", " ".join(words)).split(",")]
         if name in FIELD_FUNCTIONS:
@@ -213,5 +222,7 @@ class _Parser:
 
 def _joined(operator: str, parts: list[Condition]) -> Condition:
     """Like `combined`, for parts among which some say nothing."""
+    if len(parts) == 1:
+        return parts[0]
     said = [part for part in parts if part != ALWAYS]
     return combined(operator, said) if said else ALWAYS

@@ -24,6 +24,7 @@ RESTRICTED_TO = EdgeKind(SUBJECT, "RESTRICTED_TO", "Field")
 
 STATED = {"prerequisites": pl.String(), "exclusions": pl.String(), "field_constraints": pl.List(pl.String)}
 _FIELD = re.compile(rf"(?:{'|'.join(FIELD_FUNCTIONS)})\((.+)\)")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _MEANING = pl.Schema(
     {
         "condition": pl.String,
@@ -88,7 +89,7 @@ def _condition(
     exclusions: str | None,
     fields: list[str] | None,
 ) -> Condition:
-    parts = [parse_prerequisites(prerequisites or "")]
+    parts = [parse_prerequisites(prerequisites)] if prerequisites else []
     if exclusions:
         parts.append(parse_exclusions(exclusions))
     if fields:
@@ -97,20 +98,20 @@ def _condition(
             for each in fields
         )
         parts.append(combined("any", ways))
-    return known.resolve({"all": parts}, faculty)
+    return known.resolve(combined("all", parts), faculty)
 
 
 def _meaning(condition: Condition) -> tuple[object, ...]:
-    others = [(_FIELD.fullmatch(text), negated) for key, text, negated in leaves(condition) if key == "other"]
+    named = list(leaves(condition))
+    others = [(_FIELD.fullmatch(text), negated) for key, text, negated in named if key == "other"]
     fields = {found[1] for found, negated in others if found and not negated}
-    choices = _choices(condition, None, count(1))
-    wanted = {**choices, **dict.fromkeys(_needed(condition))}
+    wanted = {**_choices(condition, None, count(1)), **dict.fromkeys(_needed(condition))}
     return (
-        None if condition == ALWAYS else json.dumps(condition, ensure_ascii=False),
+        None if condition == ALWAYS else _as_json(condition),
         list(wanted),
         list(wanted.values()),
         list(_banned(condition) or ()),
-        list(wanted.keys() | ids_in(condition, negated=True)),
+        [id for key, id, _ in named if key == "has"],
         list(fields),
         list({found[1] for found, negated in others if found and negated} - fields),
     )

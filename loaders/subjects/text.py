@@ -22,6 +22,8 @@ def is_filler(text: str) -> bool:
 
 def folded(text: str) -> str:
     """The words alone, in lower case and without accents, for comparing spellings."""
+    if text.isascii():
+        return " ".join(_WORD.findall(text.lower().replace("'", "").replace("`", "")))
     return " ".join(
         _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("´", ""))).casefold())
     )

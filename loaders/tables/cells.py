@@ -42,7 +42,8 @@ def tidied(values: pl.Series) -> pl.Series:
         return values
     text = pl.first()
     # Rewriting copies the column, and few need it.
-    if values.str.contains(r"[\p{M}\u00a0\u202f\u1100-\u11ff]").any():
+    is_ascii = (values.str.len_bytes() == values.str.len_chars()).all()
+    if not is_ascii and values.str.contains(r"[\p{M}\u00a0\u202f\u1100-\u11ff]").any():
         text = _uniform(text)
     elif not values.str.contains(f"^[{PADDING}]|^$").any() and not values.str.contains(f"[{PADDING}]$").any():
         return values

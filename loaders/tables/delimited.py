@@ -24,8 +24,6 @@ SAMPLE_BYTES = limits.MB // 4
 
 
 def read_delimited(data: bytes, origin: str, options: ReadOptions, known: Collection[str]) -> InputTable:
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\0\0" in data[:1000] and re.search(rb"[\x01-\x08]", data[:1000]):
         raise DataError(f"{origin} is not a table. Tables are CSV, TSV, JSON, JSON Lines, Parquet or xlsx.")
     declared = re.match(rb'"?sep=([!#-~\t])"?\n', data)

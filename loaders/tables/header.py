@@ -47,7 +47,9 @@ def first_table_row(rows: Sequence[Row], known: Collection[str]) -> int:
         and not any(map(NUMBER.fullmatch, cells))
     )
     named = next(headers, plain)
-    return named if named < plain or (named > plain and names[plain] < 2) else plain
+    if named > plain and names[plain] and (names[plain] >= 2 or len(filled[plain]) >= len(filled[named])):
+        return plain
+    return named
 
 
 def note_titles(grid: InputTable, lines: pl.Series) -> None:

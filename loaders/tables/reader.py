@@ -46,6 +46,8 @@ def _from_bytes(data: bytes, origin: str, options: ReadOptions, known: Collectio
 
         return without_strays(with_header(read_workbook(data, origin, options, known), known))
     data = as_utf8(data, origin, options.encoding)
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if options.delimiter is None and is_json(data):
         return read_json(data, origin, options, known)
     return without_strays(with_header(read_delimited(data, origin, options, known), known))

@@ -22,8 +22,9 @@ SPELLING = (
 EITHER_WAY = "could be day first or month first. Say which: --date-format %d/%m/%Y or --date-format %m/%d/%Y"
 # Later than this as seconds (the year 5138), so a finer unit.
 LATEST = 10**11
-# A spreadsheet counts days. In a column called a date, these are the years 1927 to 2118.
+# A spreadsheet counts days. These are the years 1927 to 2118, unless the column is named for seconds.
 SERIALS, SERIAL_OF_1970 = (10_000, 80_000), 25_569
+COUNTS_SECONDS = re.compile(r"(?i)stamp|unix|^(?:time|at|ts|column \d+)$")
 
 
 class AmbiguousDateError(CellError):
@@ -82,7 +83,7 @@ def _from_numbers(numbers: pl.Series) -> pl.Series:
     """Unix time in seconds or a finer unit, dates written like 20240131, or spreadsheet serials."""
     whole = numbers.cast(pl.Int64, strict=False)
     refuse(whole.is_null() & numbers.is_not_null(), "is not a date")
-    if re.search("date|datum", numbers.name, re.IGNORECASE) and whole.is_between(*SERIALS).all():
+    if not COUNTS_SECONDS.search(numbers.name) and whole.is_between(*SERIALS).all():
         return ((numbers - SERIAL_OF_1970) * 86400).round().cast(pl.Int64)
     if whole.is_between(19000101, 21001231).all():
         days = whole.cast(pl.String).str.to_date("%Y%m%d", strict=False)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from simgraph.loaders.subjects.books import identify_books
 from simgraph.loaders.subjects.citations import parse_citation, split_citations
 from simgraph.loaders.subjects.isbn import split_isbn
-from simgraph.loaders.subjects.people import parse_people
+from simgraph.loaders.subjects.people import ROLE_WEIGHTS, PeopleParser
 
 
 def books(*texts):
@@ -161,7 +161,7 @@ def test_any_text_gives_named_books_and_people(cell):
     assert found.ids.sort("citation").equals(
         identify_books(dict(reversed(parsed.items()))).ids.sort("citation")
     )
-    assert all(person.name.strip() for person in parse_people(cell))
+    assert all(person.name.strip() for person in PeopleParser().parse(cell))
 
 
 @pytest.mark.parametrize(
@@ -183,4 +183,4 @@ def test_any_text_gives_named_books_and_people(cell):
     ],
 )
 def test_people(cell, people):
-    assert [(person.name, person.weight) for person in parse_people(cell)] == people
+    assert [(name, ROLE_WEIGHTS.get(role, 1)) for name, role in PeopleParser().parse(cell)] == people

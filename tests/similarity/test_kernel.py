@@ -60,14 +60,16 @@ def test_top_k_equals_brute_force(density, metric, seed, rows, values, k, min_sc
 def test_a_sum_of_facets_equals_brute_force(seed, rows, k, listing):
     random = np.random.default_rng(seed)
     facets, weights, expected = [], [], np.zeros((rows, rows))
-    kinds = ["cosine", "jaccard", "overlap", "dice", "pearson", "link", "number", "dense"]
+    kinds = ["cosine", "jaccard", "overlap", "dice", "pearson", "link", "number", "dense", "category"]
     for number, kind in enumerate(random.choice(kinds, random.integers(1, 6))):
-        metric = {"number": "jaccard", "dense": "cosine"}.get(kind, kind)
+        metric = {"number": "jaccard", "dense": "cosine", "category": "cosine"}.get(kind, kind)
         if kind == "link":
             links = np.triu(random.random((rows, rows)) < 0.05, 1)
             matrix = csr_array((links | links.T).astype(float))
         elif kind == "number":
             matrix = csr_array(random.integers(0, 9, (rows, 1)).astype(float))
+        elif kind == "category":
+            matrix = csr_array(np.eye(4)[random.choice(4, rows, p=[0.6, 0.2, 0.1, 0.1])])
         elif kind == "dense":
             matrix = csr_array(random.normal(size=(rows, 6)))
         else:

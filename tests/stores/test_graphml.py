@@ -20,8 +20,16 @@ def test_networkx_reads_nodes_edges_and_results(monkeypatch):
     read = round_trip(sample_graph())
     assert (len(read), read.number_of_edges(), read.is_directed()) == (10 + 3, 13 + 3 + 4, True)
     assert read.nodes["Subject:007"] == {
-        "label": "Ciphers", "node_label": "Subject", "node_id": "007", "name": "Ciphers", "credits": 4,
-        "share": 0.1, "open": True, "tags": '["a","b"]', "grades": "[1,2]", "two words": "x",
+        "label": "Ciphers",
+        "node_label": "Subject",
+        "node_id": "007",
+        "name": "Ciphers",
+        "credits": 4,
+        "share": 0.1,
+        "open": True,
+        "tags": '["a","b"]',
+        "grades": "[1,2]",
+        "two words": "x",
     }
     assert (read.nodes["Subject:7"]["name"], read.nodes["Teacher:7"]["name"]) == (
         "Protocols",

@@ -165,7 +165,7 @@ class ExpressionParser(PatternParser):
         elif name.upper() == "REDUCE":
             call = self._reduction()
         elif name.upper() == "COUNT" and self.take("*"):
-            call = Expression("call", (), ("count", False))
+            call = Expression("call", (constant("*"),), ("count", False))
         else:
             distinct = self.take("DISTINCT")
             return Expression("call", self.separated(self.expression, ")"), (name.lower(), distinct))

@@ -10,14 +10,14 @@ from ...errors import SettingsError
 from ..layout import Layout
 from . import operators
 from .functions import AGGREGATES, call
-from .syntax import Expression, Match, constant, unsupported
+from .syntax import Expression, Match, unsupported
 from .values import (
     BOOLEAN,
     INTEGER,
-    NULL,
     TEXT,
     Value,
     field_of,
+    filtered,
     list_of,
     literal,
     make_list,
@@ -26,6 +26,7 @@ from .values import (
     require,
     require_list,
     unify,
+    without_nulls,
 )
 
 # Given how many items pass and how many are unknown, when a quantifier is true and when it is false.
@@ -118,7 +119,7 @@ class Scope:
                 step = operators.arithmetic(
                     detail, Value("a", terms.type.element), Value("b", terms.type.element)
                 )
-                whole = f"size(list_filter({terms}, z -> z IS NULL)) = 0"
+                whole = f"size({without_nulls(terms)}) = size({terms})"
                 return Value(
                     f"(CASE WHEN {whole} THEN list_reduce({terms}, (a, b) -> {step}) END)", step.type
                 )
@@ -173,10 +174,10 @@ class Scope:
             each = inner.value(expression.operands[1])
             return Value(f"list_transform({items}, {name} -> {each})", list_of(each.type, each.nullable))
         test = inner.condition(expression.operands[1])
-        passing = f"list_filter({items}, {name} -> {test})"
+        passing = filtered(items, name, test.code)
         if expression.operator == "filter":
-            return Value(passing, items.type)
-        unknown = f"size(list_filter({items}, {name} -> {test} IS NULL))"
+            return passing
+        unknown = f"size({filtered(items, name, f'{test} IS NULL')})"
         counts = {"passed": f"size({passing})", "unknown": unknown, "size": f"size({items})"}
         true, false = (each.format(**counts) for each in _VERDICTS[expression.operator])
         return Value(f"(CASE WHEN {true} THEN true WHEN {false} THEN false END)", BOOLEAN)

@@ -169,8 +169,6 @@ AGGREGATES = {
 def aggregate(name: str, arguments: Sequence[Value], distinct: bool, result: str) -> tuple[str, Value]:
     """The code that gathers a group's rows into the variable `result`, and the value made from that."""
     prefix = "DISTINCT " if distinct else ""
-    if name == "count" and not arguments:
-        return "count(*)", Value(result, INTEGER, nullable=False)
     if len(arguments) != 1 + name.startswith("percentile"):
         raise _wrong_count(name, arguments)
     value = arguments[0]
@@ -178,9 +176,11 @@ def aggregate(name: str, arguments: Sequence[Value], distinct: bool, result: str
         return f"count({prefix}{value.identity})", Value(result, INTEGER, nullable=False)
     if name == "collect":  # Over no rows, Ladybug's is null, and so is its sum.
         items = Value(result, list_of(value.type))
+        if distinct and value.type.is_scalar:  # Its own DISTINCT loses the order of the rows.
+            items, prefix = Value(f"list_distinct({result})", items.type), ""
         return f"collect({prefix}{value})", _coalesce(items, literal([]))
     if name in ("min", "max"):
-        if value.type.item or value.type.fields or value.type.is_element:
+        if not value.type.is_scalar:
             raise unsupported(f"has no {name}() of {value.type.kind}s")
         return f"{name}({value})", Value(result, value.type)
     number = value if value.type.is_number else convert(require(value, FLOAT, f"{name}()"), FLOAT)

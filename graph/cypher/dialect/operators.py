@@ -22,6 +22,8 @@ from .values import (
     require,
     require_list,
     unify,
+    unless_null,
+    without_nulls,
 )
 
 
@@ -43,11 +45,7 @@ def compare(operator: str, left: Value, right: Value) -> Value:
     if common is None:
         known = f"NOT {is_null(left)} AND NOT {is_null(right)}"
         return Value(f"(CASE WHEN {known} THEN {operator == '<>'} END)", BOOLEAN)
-    if (
-        common.fields
-        or common.holes
-        or not (is_equality or common.kind in ("integer", "float", "text", "boolean"))
-    ):
+    if common.fields or common.holes or not (is_equality or common.is_scalar):
         raise unsupported(f"cannot compare such {common.kind}s with {operator}", "Compare their parts")
     return Value(f"({convert(left, common).identity} {operator} {convert(right, common).identity})", BOOLEAN)
 
@@ -60,16 +58,12 @@ def member(item: Value, items: Value) -> Value:
     if common is None or NULL in (item.type, items.type.element):
         found = "false"
     else:
-        item, among = convert(item, common), convert(items, list_of(common)).identity
+        item, items = convert(item, common), convert(items, list_of(common, items.type.holes))
         if not items.type.holes and items.constant:
-            return Value(f"({item} IN {among})", BOOLEAN)
-        found = f"list_contains({_without_nulls(among) if items.type.holes else among}, {item.identity})"
-    known = f"NOT {is_null(item)} AND size({_without_nulls(items.code) if items.type.holes else items}) = size({items})"
+            return Value(f"({item} IN {items})", BOOLEAN)
+        found = f"list_contains({without_nulls(items).identity}, {item.identity})"
+    known = f"NOT {is_null(item)} AND size({without_nulls(items)}) = size({items})"
     return Value(f"(CASE WHEN {found} THEN true WHEN size({items}) = 0 OR ({known}) THEN false END)", BOOLEAN)
-
-
-def _without_nulls(items: str) -> str:
-    return f"list_filter({items}, z -> z IS NOT NULL)"
 
 
 def search(operator: str, text: Value, part: Value) -> Value:
@@ -93,7 +87,7 @@ def arithmetic(operator: str, left: Value, right: Value) -> Value:
         )
         return Value(f"list_concat({left}, {right})", left.type)
     if operator == "+" and TEXT in (left.type, right.type):
-        return Value(f"({to_text(left)} + {to_text(right)})", TEXT)
+        return unless_null(Value(f"({to_text(left)} + {to_text(right)})", TEXT), left, right)
     if not (left.type.is_number and right.type.is_number):
         raise SettingsError(f"{operator} cannot be used on {left.type.kind} and {right.type.kind}.")
     if operator == "^":

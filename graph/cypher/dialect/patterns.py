@@ -11,7 +11,7 @@ from ..layout import NO_EDGES, Part, both_ways
 from ..worker import LONGEST_PATH
 from .expressions import Scope, fits
 from .syntax import Element, Expression, Match, Path, unsupported, variable
-from .trails import longest_trail
+from .trails import has_round_trip, longest_trail
 from .values import Type, Value, list_of, make_map
 
 # These can give a value where one of their operands is null.
@@ -112,7 +112,7 @@ class _Pattern:
         node = Value(code, Type("node", names=labels), nullable=False)
         if earlier and earlier.code != code and labels:
             self.tests.append(f"{code}.k = {earlier}.k")
-        if labels != possible or not labels:
+        if labels != possible or not labels or (earlier and earlier.nullable and not self.match.optional):
             self.tests.append(self.layout.test(code, "node", labels))
         if element.name and not earlier:
             self.new[element.name] = node
@@ -145,6 +145,10 @@ class _Pattern:
 
     def _length(self, element: Element, path: Path, parts: list[Part]) -> str:
         least, most = element.hops or (1, 1)
+        if least == 0 and (path.shortest or has_round_trip(parts, bool(element.direction))):
+            raise unsupported(
+                "loses the path of no edges where others lead back to its node", "Start at *1.."
+            )
         if most is None and path.shortest:
             most = LONGEST_PATH
         elif most is None or most > LONGEST_PATH:

@@ -33,6 +33,10 @@ class Type:
         return self.kind in ("integer", "float")
 
     @property
+    def is_scalar(self) -> bool:
+        return self.kind in _ENGINE_TYPES
+
+    @property
     def is_element(self) -> bool:
         return self.kind in ("node", "edge")
 
@@ -124,10 +128,36 @@ def make_map(fields: Mapping[str, Value], kind: str = "map") -> Value:
     )
 
 
+def unless_null(result: Value, *operands: Value) -> Value:
+    """Null where an operand is, for those of Ladybug's functions that make up a result there."""
+    known = " AND ".join(f"{each} IS NOT NULL" for each in operands if each.nullable)
+    return (
+        Value(f"(CASE WHEN {known} THEN {result} END)", result.type)
+        if known
+        else replace(result, nullable=False)
+    )
+
+
+def filtered(items: Value, name: str, test: str) -> Value:
+    """Ladybug's list_filter looks for a null list in the wrong row, so it is given none."""
+    never_null = f"CASE WHEN {items} IS NOT NULL THEN {items} ELSE {convert(make_list([]), items.type)} END"
+    passing = f"list_filter({never_null if items.nullable else items}, {name} -> {test})"
+    return unless_null(Value(passing, items.type), items)
+
+
+def without_nulls(items: Value) -> Value:
+    return (
+        replace(filtered(items, "z", "z IS NOT NULL"), type=list_of(items.type.element))
+        if items.type.holes
+        else items
+    )
+
+
 def field_of(subject: Value, key: str) -> Value:
     for i, (name, of) in enumerate(subject.type.fields):
         if name == key:
-            return Value(f"struct_extract({subject}, 'f{i}')", of)
+            found = unless_null(Value(f"struct_extract({subject}, 'f{i}')", of), subject)
+            return found if subject.type.kind == "path" else replace(found, nullable=True)
     return null()
 
 

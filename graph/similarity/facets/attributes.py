@@ -22,7 +22,13 @@ def category_features(nodes: Nodes, settings: Category) -> Features | None:
     rows = nodes.properties([settings.property]).select(value=pl.nth(-1)).with_row_index("row")
     if rows["value"].dtype == pl.List:
         rows = rows.explode("value")
-    rows = rows.with_columns(pl.col("value").cast(pl.String)).filter(pl.col("value") != "").unique()
+    rows = rows.with_columns(pl.col("value").cast(pl.String))
+    if settings.pattern is not None:
+        try:
+            rows = rows.with_columns(pl.col("value").str.extract(settings.pattern, 0))
+        except pl.exceptions.ComputeError:
+            raise SettingsError(f"The pattern {settings.pattern} is not a regular expression.") from None
+    rows = rows.filter(pl.col("value") != "").unique()
     values = rows["value"].unique().sort()
     shape = (len(nodes), len(values))
     matrix = sparse_from(
@@ -70,15 +76,10 @@ def vector_features(nodes: Nodes, settings: Vector) -> Features | None:
 
 
 def numbers(nodes: Nodes, names: list[str]) -> np.ndarray:
-    """A column for each of the properties that the label has; NaN where a node lacks it."""
+    """A column for each of the properties that the label has; NaN where a node's value is no number."""
     frame = nodes.properties(names)
     columns = [frame[name] for name in names if name in frame.columns]
-    for column in columns:
-        if (
-            column.dtype.is_nested()
-            or column.cast(pl.Float64, strict=False).null_count() > column.null_count()
-        ):
-            raise SettingsError(f"The property {column.name} of {nodes.label} is not a number.")
-    return np.column_stack(
-        [np.empty((len(nodes), 0)), *(each.cast(pl.Float64).to_numpy() for each in columns)]
-    )
+    if lists := [column.name for column in columns if column.dtype.is_nested()]:
+        raise SettingsError(f"The property {lists[0]} of {nodes.label} is a list, not a number.")
+    values = [column.cast(pl.Float64, strict=False).to_numpy() for column in columns]
+    return np.column_stack([np.empty((len(nodes), 0)), *values])

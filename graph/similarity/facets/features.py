@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -29,6 +29,8 @@ class Nodes:
 
     graph: Graph
     label: str
+    # Matrices that several facets start from.
+    built: dict[Hashable, Any] = field(default_factory=dict)
 
     @cached_property
     def frame(self) -> pl.DataFrame:

@@ -9,8 +9,10 @@ import polars as pl
 from scipy.sparse import csr_array, vstack
 
 from ...parallel import split
+from ..kernel.measures import measured
 from ..matrices import per_entry, positions, sparse_from, with_values
 from ..settings import Text
+from .context import by_topic, pooled
 from .features import Features, Nodes, by_rarity
 from .words import WORD, folded, is_czech, terms_of
 
@@ -38,20 +40,32 @@ def texts_of(nodes: Nodes, properties: Sequence[str]) -> pl.Series:
 
 
 def text_features(nodes: Nodes, settings: Text) -> Features | None:
-    texts = texts_of(nodes, settings.properties).str.to_lowercase()
+    if (key := (settings.properties, settings.tokens)) not in nodes.built:
+        nodes.built[key] = _counts(texts_of(nodes, settings.properties), settings.tokens)
+    counts, _, names = nodes.built[key]
+    if not counts.nnz:
+        return None
+    if settings.measure == "jaccard":
+        return Features(with_values(counts, np.ones(counts.nnz)), "jaccard", names)
+    matrix = by_rarity(with_values(counts, 1 + np.log(counts.data)))
+    if settings.is_plain:
+        return Features(matrix, "cosine", names)
+    unit = measured(matrix, "cosine").matrix
+    if settings.topics:
+        return Features(by_topic(unit, settings.topics), "cosine")
+    return Features(pooled(unit, nodes, settings), "cosine", names)
+
+
+def _counts(texts: pl.Series, tokens: str) -> Features:
+    texts = texts.str.to_lowercase()
     by_word, words = _word_counts(texts)
     if not by_word.nnz:
-        return None
-    if settings.tokens == "characters":
-        counts, names = csr_array(by_word @ _runs_in(words)), None
-    else:
-        counts, names = _term_counts(by_word, words, is_czech(texts).to_numpy(), settings.tokens)
+        return Features(by_word, "cosine")
+    if tokens == "characters":
+        return Features(csr_array(by_word @ _runs_in(words)).sorted_indices(), "cosine")
+    counts, names = _term_counts(by_word, words, is_czech(texts).to_numpy(), tokens)
     counts.sort_indices()
-    if settings.measure == "jaccard":
-        matrix = with_values(counts, np.ones(counts.nnz))
-    else:
-        matrix = by_rarity(with_values(counts, 1 + np.log(counts.data)))
-    return Features(matrix, settings.measure, None if names is None else lambda: names)
+    return Features(counts, "cosine", lambda: names)
 
 
 def _word_counts(texts: pl.Series) -> tuple[csr_array, pl.Series]:

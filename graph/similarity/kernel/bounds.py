@@ -13,6 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 
 from ..matrices import column_counts, dimensions, per_entry, with_values
+from .keys import MARGIN
 from .measures import DICE, DOT, JACCARD, LINK, OVERLAP, Measured
 from .postings import Lists, rows_of, transpose
 
@@ -43,9 +44,9 @@ def bounds_of(facets: Sequence[Measured], weights: Sequence[float]) -> Bounds:
     count = len(facets[0].sizes)
     sparse, numbers, embedded = [], [], []
     for facet, weight in zip(facets, weights, strict=True):
-        if weight <= 0:
-            continue
-        if facet.measure == JACCARD and dimensions(facet.matrix)[1] == 1:
+        if weight < 0:
+            sparse += _hub_penalty(facet, weight)
+        elif facet.measure == JACCARD and dimensions(facet.matrix)[1] == 1:
             numbers.append((np.where(facet.sizes > 0, facet.sizes.clip(1e-18, 1e18), 0), weight))
         elif facet.measure == DOT and _is_dense_and_signed(facet):
             embedded.append(facet.matrix.astype(np.float32).toarray() * np.float32(np.sqrt(weight)))
@@ -59,7 +60,7 @@ def bounds_of(facets: Sequence[Measured], weights: Sequence[float]) -> Bounds:
     assert posted is not None
     peaks = np.zeros(len(sizes), np.float32)
     np.maximum.at(peaks, answered.indices, answered.data)
-    hub_columns = np.flatnonzero((sizes >= max(HUB_SHARE * count, FEWEST_IN_HUB)) & (peaks > 0))
+    hub_columns = np.flatnonzero(_are_hubs(sizes, count))
     hub_of, hubs = np.full(len(sizes), -1, np.int32), np.zeros((len(hub_columns), count), np.uint8)
     for hub, column in enumerate(hub_columns):
         listed = slice(postings.starts[column], postings.starts[column + 1])
@@ -76,6 +77,21 @@ def bounds_of(facets: Sequence[Measured], weights: Sequence[float]) -> Bounds:
         embedded=np.hstack([np.empty((count, 0), np.float32), *embedded]),
         embedded_ends=np.cumsum([0, *(each.shape[1] for each in embedded)]),
     )
+
+
+def _are_hubs(column_sizes: np.ndarray, rows: int) -> np.ndarray:
+    return column_sizes >= max(HUB_SHARE * rows, FEWEST_IN_HUB, 1)
+
+
+def _hub_penalty(facet: Measured, weight: float) -> list[tuple[csr_array, csr_array, int]]:
+    """A bound may ignore a penalty, but one for a common category would leave it loose for many pairs."""
+    matrix = facet.matrix
+    if facet.measure != DOT or np.abs(matrix.data - 1).max() > 1e-12:
+        return []
+    hubs = csr_array(
+        matrix[:, np.flatnonzero(_are_hubs(column_counts(matrix), len(facet.sizes)))], dtype=np.float32
+    )
+    return [(with_values(hubs, hubs.data * np.float32(weight * MARGIN)), hubs, PRODUCT)]
 
 
 def _is_dense_and_signed(facet: Measured) -> bool:

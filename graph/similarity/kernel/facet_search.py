@@ -185,7 +185,9 @@ def _search(
             else:
                 hubs[hub_count] = entry
                 hub_count += 1
-                rest += _combine(bounds.operations[column], bounds.values[entry], bounds.peaks[column])
+                rest += max(
+                    _combine(bounds.operations[column], bounds.values[entry], bounds.peaks[column]), 0
+                )
         for facet in range(len(bounds.number_weights)):
             rest += bounds.number_weights[facet] if bounds.numbers[facet, row] > 0 else 0.0
         entries = np.int64(bounds.rows.starts[row + 1] - bounds.rows.starts[row])
