@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Mapping
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 
 def read_domain(name: str, labels: Mapping[str, str] | None = None) -> dict[str, Any]:
     """The sections of `domains/<name>.toml`. `labels` swaps labels wherever they stand: {old: new}."""
-    text = (files(__package__) / "domains" / f"{name}.toml").read_text(encoding="utf-8")
+    text = (Path(__file__).parent / "domains" / f"{name}.toml").read_text(encoding="utf-8")
     return _relabelled(tomllib.loads(text), labels or {})
 
 

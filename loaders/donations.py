@@ -43,7 +43,7 @@ INLINE_NAMES: Aliases = {
     "cost": ("project cost",),
 }
 READERS = {
-    **dict.fromkeys(("donor", "project", "id"), InputTable.text),
+    **dict.fromkeys(("donor", "project", "id"), InputTable.ids),
     "amount": InputTable.numbers,
     "at": InputTable.times,
 }

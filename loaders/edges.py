@@ -21,8 +21,8 @@ from .tables.times import looks_like_times
 END_NAMES = {"source": (), "target": ()}
 VALUE_NAMES = {"weight": (), "at": TIME}
 READERS = {
-    "source": InputTable.text,
-    "target": InputTable.text,
+    "source": InputTable.ids,
+    "target": InputTable.ids,
     "weight": InputTable.numbers,
     "at": InputTable.times,
 }
@@ -66,7 +66,8 @@ def _recognise(table: InputTable, mapping: Mapping[str, str], labels: Aliases) -
         labelled = recognise_ends(table, labels)
         if {*labelled.values()} == {*ends.values()} or {*values.values()} & {*ends.values()}:
             ends = labelled if labels["source"] != labels["target"] else ends
-    if "weight" in shares["values"] and values["weight"] in ends.values():
+    is_weight = "weight" in shares["values"] or not shares["ends"]
+    if is_weight and values.get("weight") in ends.values():
         raise DataError(
             f"{table.origin}: '{values['weight']}' would be both an id and the weight. "
             "Name the ids with --map source=COLUMN --map target=COLUMN."

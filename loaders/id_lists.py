@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .interactions import DONOR, ITEM, PROJECT, USER
-from .tables import ReadOptions, read_table
+from .tables import InputTable, ReadOptions, read_table
 from .tables.files import read_bytes
 from .tables.names import name_key
 
@@ -23,5 +23,10 @@ def read_ids(path: str | Path, options: ReadOptions | None = None) -> list[str]:
     for names, skipped in ((first, 1), ([name_key(name) for name in table.columns], 0)):
         named = [names.index(key) for key in map(name_key, ID_NAMES) if key in names]
         if named and options.header is not False:
-            return table.text(table.columns[named[0]])[skipped:].drop_nulls().to_list()
-    return table.text(table.columns[0])[int(bool(options.header)) :].drop_nulls().to_list()
+            return _ids(table, named[0], skipped)
+    return _ids(table, 0, int(bool(options.header)))
+
+
+def _ids(table: InputTable, position: int, skipped: int) -> list[str]:
+    below = replace(table, cells=table.cells[skipped:], lines=table.lines[skipped:])
+    return below.ids(table.columns[position]).drop_nulls().to_list()

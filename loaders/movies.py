@@ -80,7 +80,9 @@ def read_tags(table: InputTable, mapping: Columns) -> tuple[pl.DataFrame, Column
     positions = [] if table.has_header else list(TAG_NAMES)
     columns = recognise(table, TAG_NAMES, mapping, required=["item", "tag"], positions=positions)
     table = table.require([columns["item"], columns["tag"]])
-    rows = pl.DataFrame({role: table.text(name) for role, name in columns.items()})
+    rows = pl.DataFrame(
+        {role: table.text(name) if role == "tag" else table.ids(name) for role, name in columns.items()}
+    )
     weight = pl.col("user").n_unique() if "user" in columns else pl.len()
     tags = rows.group_by(source="item", target=pl.col("tag").str.to_lowercase())
     return tags.agg(weight=weight.cast(pl.Float64)), columns

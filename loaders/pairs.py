@@ -13,16 +13,18 @@ from .properties import Reader, read_columns
 from .tables import InputTable, ReadOptions, Source, read_table
 
 ENDS = {"source": (*USER, *DONOR), "target": (*ITEM, *PROJECT)}
+PAIR = {"source": (*ENDS["source"], "a"), "target": (*ENDS["target"], "b")}
 INTERACTION = {**ENDS, "weight": (*RATING, *AMOUNT), "at": TIME}
 
 
 def read_pairs(source: Source, options: ReadOptions | None = None) -> pl.DataFrame:
     """Two ids for each row, as `a, b`, in the file's order. No other column's values are used."""
-    table = read_table(source, options, [*expected_names(INTERACTION), "a", "b"])
-    columns = recognise_ends(table, ENDS)
+    table = read_table(source, options, expected_names(INTERACTION | PAIR))
+    columns = recognise_ends(table, PAIR)
     table = table.require(columns.values())
+    pairs = pl.DataFrame({"a": table.ids(columns["source"]), "b": table.ids(columns["target"])})
     _tell_notes(table)
-    return pl.DataFrame({"a": table.text(columns["source"]), "b": table.text(columns["target"])})
+    return pairs
 
 
 def read_interactions(source: Source, options: ReadOptions | None = None) -> pl.DataFrame:
@@ -40,7 +42,7 @@ def _read_rows(source: Source, options: ReadOptions | None, values: Mapping[str,
     ends = recognise_ends(table, ENDS)
     columns = recognise_interactions(table, INTERACTION, ends)
     table = table.require(ends.values())
-    readers = {**dict.fromkeys(ENDS, InputTable.text), **values}
+    readers = {**dict.fromkeys(ENDS, InputTable.ids), **values}
     rows = read_columns(table, {role: columns[role] for role in readers if role in columns}, readers)
     _tell_notes(table)
     return rows

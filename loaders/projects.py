@@ -78,6 +78,7 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys(CATEGORY_LISTS, _categories),
     **dict.fromkeys(("posted_at", "expires_at", "funded_at"), InputTable.times),
     "cost": InputTable.numbers,
+    "school": InputTable.ids,
 }
 
 

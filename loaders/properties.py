@@ -63,7 +63,7 @@ def read_nodes(
 ) -> pl.DataFrame:
     """A row for each id."""
     table = table.require([columns["id"]])
-    rows = read_columns(table, columns, {"id": InputTable.text, "name": InputTable.text, **(readers or {})})
+    rows = read_columns(table, columns, {"name": InputTable.text, **(readers or {}), "id": InputTable.ids})
     # A node's `at` is a property like any other, and does not say which row is the latest.
     kept = without_repeats(
         table, rows[["id"]].with_row_index(), ["id"], "the id comes again, and its last row was kept"
@@ -73,5 +73,5 @@ def read_nodes(
 
 def memberships(nodes: pl.DataFrame, column: str) -> pl.DataFrame:
     """An edge from each node to each name in its list. A placeholder is no group."""
-    edges = nodes.select(source="id", target=column).explode("target")
+    edges = nodes.select(source="id", target=column).explode("target", empty_as_null=False)
     return edges.filter(~pl.col("target").is_in(NO_GROUP)).unique()

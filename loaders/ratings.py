@@ -26,8 +26,8 @@ RATING_NAMES: Aliases = {"user": USER, "item": (*ITEM, "title", "movie title"), 
 # A table of ratings may describe the movie in each of its rows.
 INLINE_NAMES: Aliases = {"name": ("title", "movie title", "book title"), "genres": ("genre",)}
 READERS = {
-    "user": InputTable.text,
-    "item": InputTable.text,
+    "user": InputTable.ids,
+    "item": InputTable.ids,
     "rating": InputTable.numbers,
     "at": InputTable.times,
 }

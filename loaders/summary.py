@@ -89,8 +89,24 @@ class Summary:
             kind: after.edge_tables[kind].height for kind in batch.edges if kind in after.edge_tables
         }
         self.changed = (before.node_tables, before.edge_tables) != (after.node_tables, after.edge_tables)
+        self.notes += filter(None, (_near_twins(label, after) for label in self.nodes))
 
     def __str__(self) -> str:
         counts = [f"  {count:>10,}  {name}" for name, count in (*self.nodes.items(), *self.edges.items())]
         outcome = "The graph now has:" if self.changed else "Nothing changed. The graph has:"
         return "\n".join([*map(str, self.files), outcome, *counts])
+
+
+def _near_twins(label: str, graph: Graph) -> str | None:
+    """The note on ids such as `Drama`, `DRAMA` and `Drama.`, which only the user can know to be one."""
+    ids = graph.nodes(label, ["id"])["id"]
+    keys = ids if (ids.str.len_bytes() == ids.str.len_chars()).all() else ids.str.normalize("NFKC")
+    keys = keys.str.to_lowercase().str.strip_suffix(".")
+    if keys.equals(ids) or not (alike := keys.is_duplicated()).any():
+        return None
+    groups = pl.DataFrame({"key": keys, "id": ids}).filter(alike).group_by("key").agg(pl.col("id").sort())
+    examples = "; ".join(" / ".join(each.head(3).str.head(60)) for each in groups.sort("key")["id"].head(3))
+    return (
+        f"{label} ids that differ only in case, width or a last full stop, "
+        f"and were kept apart: {alike.sum():,} ({examples})."
+    )

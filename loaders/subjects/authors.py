@@ -30,6 +30,11 @@ _STYLES = [
     re.compile(rf"(?P<surname>{_SURNAME}) (?P<given>{_INITIALS})"),
     re.compile(rf"(?P<surname>{_SURNAME})(?P<given>){_END}"),
 ]
+# In `BIRCH, N. Gregory. Title`, the word after the initial is a name only if a title or a co-author follows.
+_SECOND_NAME = re.compile(
+    rf"(?P<surname>{_LOUD}), (?P<given>{_UP}\. (?!{_LOUD}){_WORD})(?: Jr\.)?"
+    rf"(?=\. (?P<title>{_UP}[^.]{{3,}}+)\. \D*\d|(?: a|,) (?:{_WORD} |{_UP}\. ){{1,3}}{_LOUD})"
+)
 _BETWEEN = re.compile(rf"[,;]? (?P<last>{_AND}) | ?[,;/] ?| [-–] |(?<=\.) (?={_LOUD}, {_INITIAL})")
 _IMPRINT = re.compile(
     r"\d{4}|^\d|\bedit(?:ed|ion)|\bvyd|\bpress\b|\bpublish|\bverlag|\buniver[sz]it"
@@ -113,6 +118,8 @@ def _names(text: str) -> list[_Found]:
 
 
 def _name_at(text: str, start: int) -> _Found | None:
+    if (name := _SECOND_NAME.match(text, start)) and not _IMPRINT.search(name["title"] or ""):
+        return _Found(Author(name["surname"], name["given"]), name.end(), True)
     for number, style in enumerate(_STYLES):
         if name := style.match(text, start):
             surname, given = name["surname"], name["given"].strip()

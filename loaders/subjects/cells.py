@@ -48,7 +48,8 @@ def read_rows(table: InputTable, columns: Columns) -> Rows:
     if "literature" in columns:
         links["literature"] = _lists(table, columns["literature"], split_citations)
     readers: dict[str, Callable[[str], pl.Series]] = {
-        **dict.fromkeys(("code", "name"), lambda role: table.text(columns[role])),
+        "code": lambda role: table.ids(columns[role]),
+        "name": lambda role: table.text(columns[role]),
         **dict.fromkeys(PLAIN, text),
         **dict.fromkeys(
             ("department", "level"), lambda role: _parsed(text(role, ", "), _in_order, pl.String())

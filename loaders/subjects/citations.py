@@ -31,7 +31,9 @@ _AFTER_TITLE = re.compile(
     rf"[,\s]+(?:\(|\d+/?[Ee]\b|W/|{_GOODS}|\*|ISBN"
     r"|(?i:(?:\d+(?:st|nd|rd|th|\.)?|first|second|third|fourth|fifth|revised) (?:\w+ )?(?:ed\b|edition|vyd)))"
 )
-_BEFORE_TITLE = re.compile(rf"[\s.,:;–-]*(?:\(?{_YEAR}[a-z]?(?:\)|(?=[.,:;] )))?[\s.,:;–-]*(?:Pkg )?")
+_BEFORE_TITLE = re.compile(
+    rf"[\s.,:;–-]*(?:\(?(?:{_YEAR}, )?{_YEAR}[a-z]?(?:\)|(?=[.,:;] )))?[\s.,:;–-]*(?:Pkg )?"
+)
 _QUOTED = re.compile(r"[\"“„]([^\"“”]+)[\"“”]")
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Zč])(?<!\b[Vv]ol)(?<!\bvs)(?<!\b[Nn]o)(?<!\b[DMS][rt])\.(?: |$)|(?<=[?!]) (?=[A-Z])"

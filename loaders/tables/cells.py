@@ -66,15 +66,20 @@ def as_text(values: pl.Series) -> pl.Series:
         if inner.is_nested():
             rows = [cell and [json_text(each) for each in cell] for cell in values.to_list()]
             return pl.Series(values.name, rows, dtype=pl.List(pl.String))
-        return values.list.eval(_text_of(pl.element(), inner))
+        return values.list.eval(_text_of(pl.element(), inner.is_float()))
     if dtype == pl.Struct:
         return values.struct.json_encode().set(values.is_null(), None)
-    return values.to_frame("cell").select(_text_of(pl.col("cell"), dtype)).to_series().alias(values.name)
+    return (
+        values.to_frame("cell")
+        .select(_text_of(pl.col("cell"), dtype.is_float()))
+        .to_series()
+        .alias(values.name)
+    )
 
 
-def _text_of(value: pl.Expr, dtype: pl.DataType | type[pl.DataType]) -> pl.Expr:
+def _text_of(value: pl.Expr, is_float: bool) -> pl.Expr:
     text = value.cast(pl.String)
-    return text.str.strip_suffix(".0") if dtype.is_float() else text
+    return text.str.strip_suffix(".0") if is_float else text
 
 
 def json_text(value: object) -> str:

@@ -24,8 +24,6 @@ SAMPLE_BYTES = limits.MB // 4
 
 
 def read_delimited(data: bytes, origin: str, options: ReadOptions, known: Collection[str]) -> InputTable:
-    if b"\0\0" in data[:1000] and re.search(rb"[\x01-\x08]", data[:1000]):
-        raise DataError(f"{origin} is not a table. Tables are CSV, TSV, JSON, JSON Lines, Parquet or xlsx.")
     declared = re.match(rb'"?sep=([!#-~\t])"?\n', data)
     delimiter = options.delimiter or (declared[1].decode() if declared else _find_delimiter(data, known))
     data, delimiter = _one_character(data[declared.end() - 1 :] if declared else data, delimiter)

@@ -6,7 +6,6 @@ import bz2
 import codecs
 import gzip
 import io
-import json
 import lzma
 import sys
 import zipfile
@@ -35,6 +34,9 @@ OPENERS: dict[bytes, Any] = {
 # zipfile raises RuntimeError for a password, and NotImplementedError for a rare method.
 DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstd.ZstdError)
 BLOCK_BYTES = 8 * limits.MB
+# The lines that the encoding is judged by.
+SAMPLE_BYTES = limits.MB
+NAME_THE_ENCODING = "Name its --encoding, such as windows-1250, or utf-16 for Windows' 'Unicode text'."
 
 
 def read_bytes(path: Path) -> bytes:
@@ -50,24 +52,26 @@ def read_bytes(path: Path) -> bytes:
 
 
 def _unpack(data: bytes, origin: str) -> bytes:
+    packed = io.BytesIO(data)
     for signature, opener in OPENERS.items():
         if data.startswith(signature):
-            return _read_within_limit(opener(io.BytesIO(data)), len(data), origin)
+            return _read_within_limit(opener(packed), packed, origin)
     if not data.startswith(ZIP):
         return data
-    archive = zipfile.ZipFile(io.BytesIO(data))
+    archive = zipfile.ZipFile(packed)
     if "[Content_Types].xml" in archive.namelist() or "mimetype" in archive.namelist():
         return data
     names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
     if len(names) != 1:
         raise DataError(f"{origin} holds {len(names)} files. Unpack it, and name the one to load.")
-    return _read_within_limit(archive.open(names[0]), len(data), origin)
+    return _read_within_limit(archive.open(names[0]), packed, origin)
 
 
-def _read_within_limit(stream: IO[bytes], packed_size: int, origin: str) -> bytes:
+def _read_within_limit(stream: IO[bytes], packed: IO[bytes], origin: str) -> bytes:
+    """Measures against the packed bytes read so far, so a large bomb is stopped as early as a small one."""
     unpacked = io.BytesIO()
     while block := stream.read(BLOCK_BYTES):
-        check_unpacked_size(unpacked.tell() + len(block), packed_size, origin)
+        check_unpacked_size(unpacked.tell() + len(block), packed.tell(), origin)
         unpacked.write(block)
     return unpacked.getvalue()
 
@@ -79,26 +83,21 @@ def check_unpacked_size(size: int, packed_size: int, origin: str) -> None:
 
 def as_utf8(data: bytes, origin: str, encoding: str | None) -> bytes:
     """The text in UTF-8, without a byte-order mark."""
-    if encoding is None:
-        encoding = json.detect_encoding(data)
-        if encoding.startswith("utf-8") and _is_utf8(data):
-            return data.removeprefix(codecs.BOM_UTF8)
-        if encoding == "utf-8":
-            encoding = chardetng_py.detect(data)
-            note(f"{origin} was read as {encoding}. If its letters look wrong, give --encoding.")
-    try:
-        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
-    except (UnicodeError, LookupError) as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise DataError(f"{origin}, line {line}: not {encoding} text. Name the right --encoding.") from None
-
-
-def _is_utf8(data: bytes) -> bool:
-    if data.isascii():
-        return True
+    name = encoding or chardetng_py.detect(
+        b"".join(io.BytesIO(data).readlines(SAMPLE_BYTES)), allow_utf8=True
+    )
     # In blocks, since the whole text would take up to four times the file's size.
     blocks = (data[start : start + BLOCK_BYTES] for start in range(0, len(data), BLOCK_BYTES))
+    recoded = io.BytesIO()
     try:
-        return all(codecs.iterdecode(blocks, "utf-8"))
-    except UnicodeDecodeError:
-        return False
+        recoded.writelines(map(str.encode, codecs.iterdecode(blocks, name)))
+    except UnicodeError as error:
+        last_block = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        line = recoded.getvalue().count(b"\n") + last_block.count(b"\n") + 1
+        raise DataError(f"{origin}, line {line}: not {name} text. {NAME_THE_ENCODING}") from None
+    text = recoded.getvalue().removeprefix(codecs.BOM_UTF8)
+    if text.count(b"\0", 0, 1000) > 2:
+        raise DataError(f"{origin} is not a table or text in {name}: it has zero bytes. {NAME_THE_ENCODING}")
+    if not encoding and name != "UTF-8":
+        note(f"{origin} was read as {name}. If its letters look wrong, give --encoding.")
+    return text

@@ -45,6 +45,8 @@ def first_table_row(rows: Sequence[Row], known: Collection[str]) -> int:
         if names[index] >= 2
         and 2 * names[index] >= min(len(cells), 4)
         and not any(map(NUMBER.fullmatch, cells))
+        # Split at spaces, the comment `# From To` has a cell more than the rows.
+        and not (cells[0] == "#" and len(rows[index]) > len(rows[-1]))
     )
     named = next(headers, plain)
     if named > plain and names[plain] and (names[plain] >= 2 or len(filled[plain]) >= len(filled[named])):

@@ -9,7 +9,8 @@ JSON_DEPTH = 32
 # Rows times columns, the empty cells included.
 SHEET_CELLS = 30_000_000
 JSON_CELLS = 200_000_000
-PARQUET_CELLS = 500_000_000
+# What a cell of a Parquet file counts towards the unpacked size.
+PARQUET_BYTES_PER_CELL = 4
 UNPACKED_BYTES = 4096 * MB
 # Real tables pack 3 to 20 times. Past `ALWAYS_UNPACKED`, a file may not grow more than this.
 PACKING_RATIO = 200

@@ -11,7 +11,7 @@ SPELLINGS = {
     ".": r"^[+-]?(?:(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$",
     ",": r"^[+-]?(?:(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d*)?|,\d+)(?:[eE][+-]?\d+)?$",
 }
-EITHER_WAY = "could have a decimal or a thousands mark. Name the decimal mark: --decimal . or --decimal ,"
+EITHER_WAY = "could have a decimal or a thousands mark. Name the decimal mark: --decimal '.' or --decimal ','"
 
 
 class AmbiguousNumberError(CellError):

@@ -13,6 +13,7 @@ from .times import AmbiguousDateError, parse_times
 CODE = r"^(?:0\d|\+\d[\d ]{7}|\d{16,}$)"
 # With a four-digit year, so that a version such as 1.2.3 is no date.
 DATE = r"^(?:\d{4}[-/.]\d|.*\D\d{4}\b)"
+PLAIN_NUMBER = r"^[-+]?\d[\d., ]*$"
 TRIAL_ROWS = 100
 
 
@@ -41,6 +42,14 @@ def parse_property(values: pl.Series, options: ReadOptions, dot_is_decimal: bool
         raise
     except CellError:
         return values
+
+
+def words_among_numbers(text: pl.Series) -> pl.Series:
+    """Marks the cells that spoil a column which is mostly numbers."""
+    trial = without_missing(text.drop_nulls().head(TRIAL_ROWS)).drop_nulls()
+    if 2 * trial.str.contains(PLAIN_NUMBER).sum() <= len(trial) or trial.str.contains(CODE).any():
+        return pl.Series(dtype=pl.Boolean)
+    return ~without_missing(text).str.contains(PLAIN_NUMBER).fill_null(True)
 
 
 def _look_like_dates(*columns: pl.Series) -> bool:

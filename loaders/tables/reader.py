@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from ...graph.errors import DataError
 from . import limits
 from .cells import tidied
 from .delimited import read_delimited
-from .files import ZIP, as_utf8, read_bytes
+from .files import ZIP, as_utf8, check_unpacked_size, read_bytes
 from .header import USUAL_NAMES, refuse_twins, with_header
 from .names import name_key
 from .options import ReadOptions
@@ -48,6 +49,9 @@ def _from_bytes(data: bytes, origin: str, options: ReadOptions, known: Collectio
     data = as_utf8(data, origin, options.encoding)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if data.startswith(b"```"):
+        # A table that was copied with its Markdown fence. The lines stay, and so keep their numbers.
+        data = re.sub(rb"\A```\w*|\n```\s*\Z", b"", data)
     if options.delimiter is None and is_json(data):
         return read_json(data, origin, options, known)
     return without_strays(with_header(read_delimited(data, origin, options, known), known))
@@ -56,8 +60,8 @@ def _from_bytes(data: bytes, origin: str, options: ReadOptions, known: Collectio
 def _read_parquet(data: bytes, origin: str) -> pl.DataFrame:
     try:
         rows = pl.scan_parquet(io.BytesIO(data))
-        if rows.select(pl.len()).collect().item() * len(rows.collect_schema()) > limits.PARQUET_CELLS:
-            raise DataError(f"{origin} has more than {limits.PARQUET_CELLS:,} cells, the limit.")
+        cells = rows.select(pl.len()).collect().item() * len(rows.collect_schema())
+        check_unpacked_size(cells * limits.PARQUET_BYTES_PER_CELL, len(data), origin)
         return rows.drop("__index_level_0__", strict=False).collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise DataError(f"{origin} cannot be read as Parquet: {str(error).splitlines()[0]}.") from None

@@ -20,10 +20,8 @@ from .options import ReadOptions
 from .table import InputTable, numbered
 
 RECORDS_AT_ONCE = 50_000
-# Also after a comment or a code fence, which the parser then names as the fault.
-START = re.compile(
-    rb"""\s*(?:(?://|/\*|```|#).*\s+)?(?:\{\s*["'}]|\[\s*(?:["{\[\]]|-?[\d.]+\s*(?:,|\]\s*$)))"""
-)
+# Also after a comment, which the parser then names as the fault.
+START = re.compile(rb"""\s*(?:(?://|/\*|#).*\s+)?(?:\{\s*["'}]|\[\s*(?:["{\[\]]|-?[\d.]+\s*(?:,|\]\s*$)))""")
 TOO_DEEP = f"nested deeper than {limits.JSON_DEPTH} levels, the limit"
 
 # The line or the position of a record, and the record.

@@ -13,7 +13,7 @@ from ...graph.errors import DataError
 from .cells import CellError, as_text, trimmed
 from .numbers import parse_numbers
 from .options import ReadOptions
-from .properties import parse_property
+from .properties import parse_property, words_among_numbers
 from .times import parse_times
 
 LINES_SHOWN = 10
@@ -52,6 +52,19 @@ class InputTable:
         values = as_text(self.cells[column])
         return values.list.join(", ").replace("", None) if values.dtype == pl.List else values
 
+    def ids(self, column: str) -> pl.Series:
+        """A column as text, less what a program did to ids that it took for numbers."""
+        ids = self.text(column)
+        if (rounded := ids.str.contains("E+", literal=True)).any():
+            rounded = ids.str.contains(r"^\d(?:[.,]\d+)?E\+\d\d$")
+        if rounded.any():
+            cause = "is an id that a spreadsheet has rounded. Save the column as text"
+            raise self._cell_error(column, CellError(rounded, cause))
+        if ids.count() and all(each.str.contains(r"^\d+\.0$").all() for each in (ids.head(100), ids)):
+            self.notes.append(f"{self.origin}: every id in '{column}' ends in .0, and was read without it.")
+            return ids.str.strip_suffix(".0")
+        return ids
+
     def lists(self, column: str, separators: str = "|;,", unsplit: Iterable[str] = ()) -> pl.Series:
         """A column as lists. Text is split at the first of the separators that the column has.
 
@@ -82,9 +95,12 @@ class InputTable:
     def typed(self, column: str) -> pl.Series:
         """A column as a property: numbers, truth values or times if all of it is, else text."""
         try:
-            return parse_property(self.cells[column], self.options, self.dot_is_decimal)
+            values = parse_property(self.cells[column], self.options, self.dot_is_decimal)
         except CellError as problem:
             raise self._cell_error(column, problem) from None
+        if values.dtype == pl.String:
+            self.report(words_among_numbers(values), f"not a number, so all of '{column}' was kept as text")
+        return values
 
     def head(self, rows: int) -> InputTable:
         return replace(self, cells=self.cells.head(rows), lines=self.lines.head(rows))

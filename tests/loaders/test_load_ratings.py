@@ -83,7 +83,7 @@ def test_other_files_beside_a_users_own_table_are_left_alone(store, write):
 
 def test_a_label_replaces_movie_in_the_graph_and_its_presets(cli, store, write):
     path = write("r.csv", "p,q,r,title,genre\nu,i,3,Emma,Novel\nv,i,4,,\n")
-    cli("load", "ratings", path, "--label", "Book", "--map", "reader=p")
+    cli("load", "ratings", path, "--label", "Book", "--map", "reader=p", "--map", "book=q")
     graph = store.read()
     assert node(store, "Book", "i") == {"id": "i", "name": "Emma"}
     assert edges(store, EdgeKind("Book", "HAS_GENRE", "Genre")) == [("i", "Novel")]
@@ -111,6 +111,7 @@ def test_pairs_keep_their_order_and_never_read_a_rating(write):
     assert read_pairs(path).rows() == [("2", "9"), ("1", "8"), ("2", "9")]
     assert read_timed_pairs(path).rows() == [("2", "9", 100), ("1", "8", 200), ("2", "9", 300)]
     assert read_pairs(write("p.csv", "item,user\ni,u\n")).rows() == [("u", "i")]
+    assert read_pairs(write("p.csv", "b,a\n2,1\n")).rows() == [("1", "2")]
     assert read_pairs(write("p.csv", "item,similar\ni,j\n")).rows() == [("i", "j")]
 
 

@@ -121,3 +121,37 @@ def test_the_summary_prints_no_control_codes(cli, write):
     result = cli("load", "nodes", write("p.csv", "id,\x1b[31mred\n1,2\n"), "--label", "Person")
     assert "\x1b" not in result.output
     assert r"\x1b[31mred" in result.stdout
+
+
+def test_a_weight_is_not_taken_for_a_missing_id(store, write):
+    with pytest.raises(DataError, match="'weight' would be both an id and the weight"):
+        load_edges(store, write("e.csv", "target,weight\nx,1\n"), *ENDS)
+
+
+def test_ids_written_as_floats_meet_their_nodes(store, write):
+    load_nodes(store, write("p.csv", "id,name\n1,Ann\n"), "Person")
+    summary = load_edges(store, write("e.csv", "source,target\n1.0,1.0\n1.0,1.5\n"), *ENDS)
+    assert likes(store) == [("1", "1.0"), ("1", "1.5")]
+    assert people(store) == [{"id": "1", "name": "Ann"}]
+    assert "every id in 'source' ends in .0" in summary.notes[0]
+
+
+def test_ids_that_a_spreadsheet_rounded_are_refused(store, write):
+    load_nodes(store, write("p.csv", "id,name\n1E5,Ann\nE+1,Bob\n"), "Person")
+    with pytest.raises(DataError, match=r"line 3: '1.23457E\+15' in 'id' is an id that a spreadsheet"):
+        load_nodes(store, write("p.csv", "id,name\n1,Ann\n1.23457E+15,Bob\n"), "Person")
+
+
+@pytest.mark.parametrize("twin", ["ANN", "Ann.", "\uff21nn"])
+def test_ids_that_look_alike_stay_apart_and_are_reported(twin, store, write):
+    assert load_nodes(store, write("p.csv", "id\nAnn\nBob\n"), "Person").notes == []
+    (note,) = load_edges(store, write("e.csv", f"source,target\n{twin},x\n"), *ENDS).notes
+    assert note.endswith(f"kept apart: 2 ({' / '.join(sorted(['Ann', twin]))}).")
+    assert len(people(store)) == 3
+
+
+@pytest.mark.parametrize("cell", ["about 3", "#DIV/0!", "inf"])
+def test_a_word_that_turns_numbers_into_text_is_reported(cell, store, write):
+    summary = load_nodes(store, write("p.csv", f"id,age\na,1\nb,{cell}\nc,2\nd,n/a\n"), "Person")
+    assert [each["age"] for each in people(store)] == ["1", cell, "2", "n/a"]
+    assert summary.notes[0].endswith("line 3: not a number, so all of 'age' was kept as text.")

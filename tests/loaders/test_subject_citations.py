@@ -184,3 +184,18 @@ def test_any_text_gives_named_books_and_people(cell):
 )
 def test_people(cell, people):
     assert [(name, ROLE_WEIGHTS.get(role, 1)) for name, role in PeopleParser().parse(cell)] == people
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "title"),
+    [
+        ("JEDLE, N. Adam. Tiché sítě. 4th ed. Brno: Les, 2007.", ["N. Adam"], "Tiché sítě"),
+        ("JEDLE, N. Adam a Eva BŘÍZA. Tiché sítě. Brno: Les, 2007.", ["N. Adam", "Eva"], "Tiché sítě"),
+        ("JEDLE, N. Sítě. Second edition. Brno: Les, 2007.", ["N."], "Sítě"),
+        ("JEDLE, N. Sítě. Brno: Les, 2007. 120 s.", ["N."], "Sítě"),
+        ("Jedle, N. (2018, 2012). Tiché sítě. Les.", ["N."], "Tiché sítě"),
+    ],
+)
+def test_a_second_given_name_or_year_is_no_title(text, given, title):
+    citation = parse_citation(text)
+    assert ([author.given for author in citation.authors], citation.title) == (given, title)

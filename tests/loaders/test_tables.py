@@ -13,7 +13,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 from simgraph.graph import DataError, SettingsError
-from simgraph.loaders.tables import ReadOptions, read_table
+from simgraph.loaders.tables import ReadOptions, files, read_table
 from simgraph.loaders.tables.files import zstd
 
 HEADER = ["id", "name", "note"]
@@ -71,13 +71,15 @@ SAME = {
     "pandas index": ',id,name,note\n0,007,"Dvořák, Říha",\n1,7,NA,"a 5"" disk"\n2,x,None,Úvod do počítačů\n',
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "no-break spaces": CLEAN.replace(" ", "\u00a0"),
-    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "cp1250", "utf-16", "utf-16-le", "utf-16-be")},
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "cp1250")},
+    "markdown fence": f"```csv\n{CLEAN}```\n",
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
     "xz": lzma.compress(CLEAN.encode()),
     "zstd": zstd.compress(CLEAN.encode()),
     "zip": zipped(table=CLEAN),
     "json": json.dumps(RECORDS, indent=1),
+    "json in a fence": f"```json\n{json.dumps(RECORDS)}\n```",
     "json, wrapped": json.dumps({"count": 3, "data": RECORDS}),
     "json by id": json.dumps({row[0]: {"name": row[1], "note": row[2]} for row in ROWS}),
     "json by column": json.dumps({name: [each[name] for each in RECORDS] for name in HEADER}),
@@ -114,6 +116,21 @@ def test_an_encoding_can_be_named(write):
     assert read_table(path, ReadOptions(encoding="iso8859-2")).text("name")[0] == "Ťuk"
     with pytest.raises(DataError, match="line 2: not utf-8"):
         read_table(path, ReadOptions(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_is_read_once_it_is_named(encoding, write):
+    path = write("t.csv", CLEAN.encode(encoding))
+    with pytest.raises(DataError, match=r"--encoding.*utf-16"):
+        read_table(path)
+    assert read_table(path, ReadOptions(encoding=encoding)).frame.rows() == ROWS
+
+
+def test_a_letter_may_span_two_blocks_and_a_late_fault_has_its_line(write, monkeypatch):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 3)
+    assert read_table(write("t.csv", CLEAN)).frame.rows() == ROWS
+    with pytest.raises(DataError, match="line 5: not utf-8"):
+        read_table(write("t.csv", CLEAN.encode() + b"y,\xe9,z\n"), ReadOptions(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("options", [{"encoding": "klingon"}, {"decimal": ";"}, {"delimiter": "ab"}])
@@ -213,6 +230,7 @@ REFUSED = {
     "line 2: the line is longer than 16 MB": lambda: "id,name\n" + "," * 17 * 2**20,
     "more than 10,000 columns": lambda: "id," * 20_000 + "\n",
     "unpacks to more than 128 MB": lambda: zstd.compress(b"1,2\n" * 2**20) * 200,
+    "to more than 128 MB, the limit for its size": lambda: parquet(pl.select(id=pl.repeat(True, 40_000_000))),
     "record 1: nested deeper than 32": lambda: '[{"id": ' + "[" * 40 + "]" * 40 + "}]",
     ": nested deeper than 32": lambda: "[" * 100_000,
     "different keys": lambda: json.dumps([{f"k{n}": 1} for n in range(20_000)]),
