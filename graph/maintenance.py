@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from .erasure import without_nodes
+from .erasure import mentions, without_nodes
 from .errors import StoreError
 from .lookup import find_node
 from .model import Clustering, Graph, Readable, Scoring, Table
+from .reporting import note
 
 if TYPE_CHECKING:
     from .stores.base import Store
@@ -30,6 +31,7 @@ def remove(store: Store, nodes: str | Sequence[str], label: str | None = None) -
 
     With a node go its edges, its results, its name in other nodes' results, the caches, and any node
     such as a book's author that was there only to describe it. If one node is not found, none is erased.
+    Other nodes' own text is not rewritten: a note says where it has one of the names.
     """
     texts, removed = [nodes] if isinstance(nodes, str | int) else list(nodes), pl.DataFrame()
 
@@ -39,7 +41,10 @@ def remove(store: Store, nodes: str | Sequence[str], label: str | None = None) -
         _empty_cache(graph)  # Now, in case we are killed after the write.
         return graph
 
-    _empty_cache(store.update(plan))
+    left = store.update(plan)
+    _empty_cache(left)
+    if places := mentions(left, removed):
+        note(f"Text that was loaded for other nodes still has a removed name or id: {'; '.join(places)}.")
     return removed
 
 

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -13,13 +14,10 @@ def _filled(store):
 
 
 def decoded(folder):
-    """The text of every file in the folder."""
+    """The bytes of every file in the folder as text, and also what the Parquet files hold."""
     files = [path for path in folder.rglob("*") if path.is_file()]
-    texts = [
-        pl.read_parquet(path).write_json() if path.suffix == ".parquet" else path.read_text(errors="replace")
-        for path in files
-    ]
-    return " ".join([*map(str, files), *texts]).lower()
+    tables = [pl.read_parquet(path).write_json() for path in files if path.suffix == ".parquet"]
+    return " ".join([*map(str, files), *(path.read_text("latin-1") for path in files), *tables]).lower()
 
 
 def test_info_lists_everything(cli):
@@ -93,6 +91,42 @@ def test_remove_erases_a_name_from_reasons_community_names_and_caches(store):
     )
     assert graph.clusterings["Subject"].communities.read()["name"][0] == "(removed), ciphers"
     assert "7" in graph.nodes("Subject")["id"]  # The teacher had the same id.
+
+
+def test_no_byte_of_a_removed_donor_stays_after_real_work(cli, write):
+    gifts = [f"Donor {d},Project {p},10,2024-01-0{p}" for d in ("Zanzibar", "B", "C") for p in (1, 2)]
+    gifts += ["Donor Zanzibar,Project 3,5,2024-01-03", "Donor D,Project 4,5,2024-01-03"]
+    real = ("--store", "real")
+    cli(*real, "load", "donations", write("gifts.csv", "\n".join(["donor,project,amount,date", *gifts])))
+    for label in ("Project", "Donor"):
+        cli(*real, "cluster", label)
+    cli(*real, "query", "MATCH (d:Donor) RETURN d.name")
+    graph = open_store("real").read()
+    assert graph.scorings["Project"].pairs.read()["why"].str.contains("Zanzibar").any()
+    assert "zanzibar" in decoded(graph.cache)
+    assert "still" not in cli(*real, "remove", "Donor Zanzibar").stderr
+    assert "zanzibar" not in decoded(Path("real"))
+
+
+def test_a_word_of_a_title_goes_with_the_last_node_that_has_it(store):
+    def community_name():
+        return store.read().clusterings["Subject"].communities.read()["name"][0]
+
+    titles = {"007": "Old ciphers", "S3": "Ciphers in print"}
+    store.update(lambda graph: merge(graph, Batch(nodes={"Subject": named(**titles)})))
+    remove(store, "007")
+    assert community_name() == "Teacher Quill, ciphers"
+    remove(store, "S3")
+    assert community_name() == "Teacher Quill, (removed)"
+
+
+def test_remove_says_where_other_nodes_own_text_has_the_name(cli, store):
+    notes = named(S4="Last").with_columns(needs=pl.lit("S3 && S33"), tags=pl.lit(["a", "TYPOGRAPHY"]))
+    store.update(lambda graph: merge(graph, Batch(nodes={"Subject": notes})))
+    said = cli("remove", "S3").stderr
+    assert "needs of 1 Subject" in said
+    assert "tags of 1 Subject" in said
+    assert store.read().nodes("Subject", ids=["S4"])["needs"].item() == "S3 && S33"
 
 
 def test_a_name_is_erased_as_text_and_not_as_a_pattern(store):
