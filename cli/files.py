@@ -9,6 +9,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from ..graph.errors import SettingsError
+
+
+def refuse_other_kind(path: str | Path, *suffixes: str) -> None:
+    """Keeps a slip, such as naming the input file where the output belongs, from destroying that file."""
+    path = Path(path).expanduser()
+    if path.suffix.lower() not in suffixes and path.is_file() and path.stat().st_size:
+        raise SettingsError(f"{path} exists and is not a {suffixes[0]} file. Choose another name.")
+
 
 @contextmanager
 def replacing(path: str | Path) -> Generator[TextIO]:

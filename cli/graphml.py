@@ -12,7 +12,7 @@ from ..graph import reporting
 from ..graph.errors import NotFoundError
 from ..graph.model import COMMUNITY, IN_COMMUNITY, SIMILAR_TO, Graph, Readable, Table
 from ..graph.results import note_outdated
-from .files import replacing
+from .files import refuse_other_kind, replacing
 
 ROWS_AT_ONCE = 100_000
 HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
@@ -62,6 +62,7 @@ Keys = Mapping[tuple[str, str], tuple[str, str]]
 
 def write_graphml(source: Readable, path: str | Path) -> None:
     """Writes every node, edge and stored result. A node's id in the file is `Label:id`."""
+    refuse_other_kind(path, ".graphml", ".xml")
     graph = source.read()
     if not graph.node_tables:
         raise NotFoundError("The graph is empty: load something first.")

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...graph.errors import SettingsError
+from ..files import refuse_other_kind, replacing
 from ..options import new_app, store_of
 from ..terminal import tell
 
@@ -32,12 +34,14 @@ def report(
 
 def write_report(source: Readable, path: str | Path, label: str | None = None) -> None:
     """Shows the label's stored results. Missing ones are computed for the page, and not stored."""
-    from ..files import replacing
     from .content import page_data
     from .page import render
     from .results import choose_label, with_results
 
+    refuse_other_kind(path, ".html", ".htm")
     graph = source.read()
+    if str(path) in graph.node_tables:
+        raise SettingsError(f"{path} is a label, not a file. Run: simgraph report --label {path}")
     label = choose_label(graph, label)
     page = render(page_data(with_results(graph, label), label))
     with replacing(path) as file:

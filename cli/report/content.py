@@ -36,6 +36,8 @@ def page_data(graph: Graph, label: str) -> dict[str, Any]:
         pairs = listed.unique("pair", keep="first", maintain_order=True)
         places, joins = leaf_line(merge_tree(graph, label, pairs))
         mapped = _mapped(nodes.with_columns(place=places), listed).sort("place")
+        # Large branches join at tiny averages, which fixed decimals would make all equal.
+        joins = joins_between(mapped["place"].to_numpy(), joins)
         per_node = min(MOST_NEIGHBOURS // mapped.height, scoring.settings.get("top_k", MOST_NEIGHBOURS))
         neighbours = listed.filter(pl.col("row").is_in(mapped["row"].implode()), pl.col("rank") <= per_node)
         overlaps = [strongest(pairs, across) for across in (None, nodes["community"], *kinds)]
@@ -47,11 +49,12 @@ def page_data(graph: Graph, label: str) -> dict[str, Any]:
             **_about(graph, label, communities, nodes, per_node),
             **_map(mapped, nodes["disc"], pairs, communities),
             "nodes": nodes[rows]["id", "name", "disc"].to_dict(as_series=False),
+            "otherNames": _other_names(everything[mapped["row"]]),
             "categories": [{"name": each.name, "values": each.gather(rows).to_list()} for each in kinds],
             "pairs": _pair_columns(pairs_shown, rows),
             "neighbours": _neighbour_lists(neighbours, mapped, pairs_shown["pair"]),
             "overlaps": [positions(pairs_shown["pair"], each).tolist() for each in overlaps],
-            "joins": joins_between(mapped["place"].to_numpy(), joins).round(DECIMALS).tolist(),
+            "joins": pl.Series(joins).round_sig_figs(DECIMALS).to_list(),
         }
 
 
@@ -63,6 +66,7 @@ def _about(
     return {
         "label": label,
         "date": date.today().isoformat(),
+        "madeUp": "demo" in graph.domain,
         "total": nodes.height,
         "alone": nodes["disc"].eq(ALONE).sum(),
         "communityCount": communities.height,
@@ -72,6 +76,11 @@ def _about(
         "filters": scoring.settings.get("filters", {}),
         "topK": k,
     }
+
+
+def _other_names(nodes: pl.DataFrame) -> list[list[str | None]]:
+    """Properties such as `name_en`, for the search."""
+    return [each.to_list() for each in nodes if each.name.startswith("name_") and each.dtype == pl.String]
 
 
 def _communities(clustering: Clustering, nodes: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

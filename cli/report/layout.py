@@ -49,7 +49,8 @@ def place_discs(radii: np.ndarray, ties: csr_array) -> np.ndarray:
 def _turned_to_fit(centres: np.ndarray, radii: np.ndarray) -> np.ndarray:
     """At the angle that shows them largest in a landscape frame."""
     turns = np.exp(1j * np.linspace(0, np.pi, 36, endpoint=False))[:, None] * (centres @ [1, 1j])
-    width, height = ((axis + radii).max(1) - (axis - radii).min(1) for axis in (turns.real, turns.imag))
+    axes = np.real(turns), np.imag(turns)
+    width, height = ((axis + radii).max(1) - (axis - radii).min(1) for axis in axes)
     best = turns[np.argmin(np.maximum(width / ASPECT, height))]
     return np.column_stack([best.real, best.imag])
 

@@ -24,4 +24,4 @@ def render(data: dict[str, Any]) -> str:
 
 
 def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return files("simgraph.cli.report").joinpath(name).read_text(encoding="utf-8")

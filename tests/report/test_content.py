@@ -1,6 +1,7 @@
 import os
 from collections import Counter
 
+import numpy as np
 import pytest
 from report.made_up import data_in, papers, reported
 from sample_graph import contents, edges, named, sample_graph
@@ -92,3 +93,22 @@ def test_the_smallest_graphs(links):
     nodes = {"A": named(**{a: a for a, _ in links}), "B": named(x="x", y="y")}
     data = reported(Graph().with_tables(nodes, {EdgeKind("A", "TO", "B"): edges(*links)}), "A")
     assert (len(data["points"]), data["pairs"]["score"]) == (len(links), [1.0] * ("bx" in links))
+
+
+def test_tiny_joins_stay_apart(clustered, monkeypatch):
+    tiny = np.geomspace(1e-9, 1e-5, 30)
+    monkeypatch.setattr(content, "joins_between", lambda *_: tiny)
+    assert reported(clustered)["joins"] == pytest.approx(tiny, rel=1e-3)
+
+
+@pytest.mark.parametrize("command", [["report"], ["export", "graph"]])
+def test_a_file_of_another_kind_is_not_replaced(cli, store, write, command):
+    store.update(lambda _: sample_graph())
+    mine = write("subjects.csv", "code,name")
+    assert "exists and is not a" in cli(*command, mine, fails=True).stderr
+    assert mine.read_text() == "code,name"
+
+
+def test_a_label_is_not_taken_for_a_file(cli, store):
+    store.update(lambda _: sample_graph())
+    assert "--label Subject" in cli("report", "Subject", fails=True).stderr

@@ -3,14 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
+import polars as pl
 import pytest
 from browser import chromium_page
 from report.made_up import HOSTILE, papers, reported
 from sample_graph import edges, named, sample_graph
 from simgraph.cli.report import content
-from simgraph.graph import EdgeKind, Graph, similar
+from simgraph.graph import EdgeKind, Graph, open_store, similar
 from simgraph.graph.clustering.api import clustered
 from simgraph.graph.merge import Batch, merge
+from simgraph.graph.model import FrameTable
 
 
 @pytest.fixture(scope="module")
@@ -58,15 +60,41 @@ def test_search_shows_neighbours_with_parts_and_evidence(page, graph):
     expected = similar(graph, "p01")
     assert page.inner_text("#panel h3") == "Šifrování"
     assert texts(page, "#panel .item a") == expected["name"].to_list()
-    assert texts(page, "#panel .why") == expected["why"].to_list()
+    assert [f"ABOUT: {text}" for text in texts(page, "#panel .shared")] == expected["why"].to_list()
     assert list(map(float, texts(page, "#panel .score"))) == pytest.approx(
         expected["score"].to_list(), abs=0.0051
     )
-    assert [text.split()[-1] for text in texts(page, "#panel .parts")] == texts(page, "#panel .score")
+    assert [text.split()[-1] for text in texts(page, "#panel .term")] == texts(page, "#panel .score")
     page.click("#panel .item a")
     assert page.inner_text("#panel h3") == expected["name"][0]
+    page.go_back()
+    assert page.inner_text("#panel h3") == "Šifrování"
+    assert not page.is_visible("#made-up")
     find(page, "no such thing")
     assert "Nothing found" in page.inner_text("#panel")
+
+
+def test_the_demo_is_marked_and_shows_evidence_beside_each_part(page, cli):
+    cli("demo")
+    show(page, open_store("simgraph-demo"))
+    assert page.is_visible("#made-up")
+    find(page, "CS301")
+    twin = page.locator("#panel .item", has_text="MA304")
+    assert texts(twin, ".term:has(+ .shared)")[1].startswith("teachers 0.")
+    assert texts(twin, ".shared")[1:] == ["Teacher H", "Cybersecurity"]
+    assert texts(twin, ".penalty")[0].startswith("ban −0.")
+
+
+def test_a_semicolon_in_evidence_and_a_second_name(page):
+    graph = merge(
+        sample_graph(),
+        Batch(nodes={"Subject": named(**{"007": "Šifry"}).with_columns(name_en=pl.lit("Codes"))}),
+    )
+    scoring = graph.scorings["Subject"]
+    pairs = scoring.pairs.read().with_columns(why=pl.lit("teachers: A; B: C; similar literature"))
+    show(page, replace(graph, scorings={"Subject": replace(scoring, pairs=FrameTable(pairs))}))
+    find(page, "codes")
+    assert (page.inner_text("#panel h3"), texts(page, "#panel .shared")) == ("Šifry", ["A; B: C"])
 
 
 def test_markup_in_any_text_stays_text(page):

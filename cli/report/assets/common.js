@@ -123,7 +123,13 @@ function link(text, action) {
   return made;
 }
 
-const choose = (what, which) => events.call(what, null, which);
+// Each choice is a step in the browser's history, so that Back returns to where the reader was.
+function choose(what, which) {
+  if (history.state?.what !== what || history.state.which !== which) history.pushState({ what, which }, "");
+  events.call(what, null, which, true);
+}
+addEventListener("popstate", ({ state }) => state && events.call(state.what, null, state.which, false));
+history.replaceState({ what: "clear" }, "");
 
 function nodeLink(node) {
   const name =
@@ -156,15 +162,38 @@ function evidence(pair) {
       segment.style.width = `${100 * part * scale}%`;
       return segment;
     });
-  const words = parts.map(([name, part]) =>
-    element("span", painted("span.dot", facetColour(name)), `${spoken(name)} ${decimal(part)}`),
-  );
+  const shared = sharedByFacet(pair);
+  const term = ([name, part]) =>
+    element(
+      part < 0 ? "span.term.penalty" : "span.term",
+      painted("span.dot", facetColour(name)),
+      `${spoken(name)} ${decimal(part)}`,
+    );
+  const lines = parts
+    .filter(([name]) => shared.has(name))
+    .flatMap((each) => [term(each), element("bdi.shared", shared.get(each[0]))]);
+  const others = parts.filter(([name]) => !shared.has(name)).map(term);
   return element(
     "div",
     element("div.bar", ...segments),
-    element("div.parts", ...words),
-    element("p.why.small.soft", pairs.why[pair] ?? ""),
+    element("div.parts", ...lines, element("div.others", ...others)),
   );
+}
+
+// A reason reads "teachers: A, B; similar title". Only phrases with a colon say more than the parts do.
+function sharedByFacet(pair) {
+  const shared = new Map();
+  let current;
+  for (const phrase of (pairs.why[pair] ?? "").split("; ")) {
+    const facet = pairs.facets[pair].find(
+      (name) => !shared.has(name) && phrase.startsWith(`${spoken(name)}: `),
+    );
+    const bare = phrase.replace(/^(similar|less for) /, "");
+    if (facet !== undefined) shared.set((current = facet), phrase.slice(facet.length + 2));
+    else if (pairs.facets[pair].some((name) => [phrase, bare].includes(spoken(name)))) current = undefined;
+    else if (current !== undefined) shared.set(current, `${shared.get(current)}; ${phrase}`);
+  }
+  return shared;
 }
 
 // Shows the first rows, and more at each press of the button.

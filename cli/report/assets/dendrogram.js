@@ -3,6 +3,7 @@
 function startDendrogram() {
   const ALL_LEAVES = 70,
     BRANCHES = 40,
+    EXAMPLES = 3,
     ROW = 19,
     TOP = 44;
   const svg = d3.select("#dendrogram svg"),
@@ -38,22 +39,25 @@ function startDendrogram() {
 
   function caption({ from, size, counts }) {
     if (size === 1) return fullName(from);
-    const [disc, count] = counts[0],
-      name = disc === ALONE ? "in no community" : `in “${discName(disc)}”`;
+    const [disc, count] = counts[0];
+    if (2 * count <= size) return `${counted(size)}, mixed`;
+    const name = disc === ALONE ? "in no community" : `in “${discName(disc)}”`;
     return `${counted(size)}, ${count === size ? "all" : whole(count)} ${name}`;
+  }
+
+  function examples({ from, to, size, counts }) {
+    const typical = members[counts[0][0]].filter((node) => from <= node && node < to);
+    const shown = size > EXAMPLES ? typical.slice(0, EXAMPLES) : d3.range(from, to);
+    return size > 1 ? `: ${shown.map((node) => nodes.name[node]).join(" · ")}` : "";
   }
 
   function draw() {
     const root = unfolded(opened.at(-1)),
       tips = root.leaves(),
       width = svg.node().clientWidth;
-    const tree = Math.round(width * (width < 700 ? 0.36 : 0.46)),
+    const tree = Math.round(width * (width < 700 ? 0.3 : 0.36)),
       height = TOP + tips.length * ROW;
-    const highest = d3.max(root.descendants(), (each) => each.data.similarity) || 1;
-    const x = d3
-      .scaleSqrt([0, highest], [10, tree - 12])
-      .nice()
-      .clamp(true);
+    const { x, ticks } = scaleFor(root, tree);
     tips.forEach((tip, row) => (tip.y = TOP + (row + 0.5) * ROW));
     root.eachAfter((each) => {
       each.x = each.data.size > 1 ? x(each.data.similarity) : tree;
@@ -62,7 +66,7 @@ function startDendrogram() {
     const colour = ({ data: { counts, size } }) =>
       counts[0][1] >= 0.8 * size ? discColours[counts[0][0]] : GREY;
     svg.attr("viewBox", [0, 0, width, height]).selectChildren().remove();
-    drawAxis(x, width, height);
+    drawAxis(x, ticks, height);
     svg
       .append("g")
       .selectAll()
@@ -96,20 +100,41 @@ function startDendrogram() {
       .attr("dy", "0.35em")
       .attr("fill", INK)
       .each(function (tip) {
-        fit(this, caption(tip.data), width - tree - 12);
+        fit(this, caption(tip.data), examples(tip.data), width - tree - 12);
       });
     leaf.append("title").text((tip) => caption(tip.data));
     back.hidden = opened.length < 2;
   }
 
-  function drawAxis(x, width, height) {
-    const ticks = d3
-      .range(0, 1.01, width < 700 ? 0.5 : 0.2)
-      .map((share) => +(share ** 2 * x.domain()[1]).toPrecision(1));
+  // Spreads out the low scores, where most joins are: by a root, or in a large graph by a logarithm.
+  function scaleFor(root, width) {
+    const scores = root
+      .descendants()
+      .map((each) => each.data.similarity)
+      .filter((score) => score > 0);
+    const [lowest, highest] = scores.length ? d3.extent(scores) : [1, 1];
+    const range = [10, width - 12],
+      steps = width < 250 ? 2 : 5;
+    if (highest < 1000 * lowest) {
+      const x = d3.scaleSqrt([0, highest], range).nice().clamp(true);
+      return {
+        x,
+        ticks: d3.range(steps + 1).map((step) => +((step / steps) ** 2 * x.domain()[1]).toPrecision(1)),
+      };
+    }
+    const [least, most] = [lowest, highest].map((score) => Math.floor(Math.log10(score)));
+    const powers = d3.range(most, least, -Math.ceil((most - least) / steps));
+    return {
+      x: d3.scaleSymlog([0, highest], range).constant(lowest).clamp(true),
+      ticks: [0, ...powers.map((power) => +`1e${power}`)],
+    };
+  }
+
+  function drawAxis(x, ticks, height) {
     const axis = d3
       .axisTop(x)
       .tickValues(ticks.filter((tick) => tick <= x.domain()[1]))
-      .tickFormat(String)
+      .tickFormat((tick) => (tick && tick < 0.001 ? tick.toExponential(0) : String(tick)))
       .tickSize(TOP - 6 - height);
     const drawn = svg
       .append("g")
@@ -128,11 +153,17 @@ function startDendrogram() {
       .text("Average score at which branches join");
   }
 
-  function fit(text, content, room) {
+  // The second text is paler, and is the first to be cut.
+  function fit(text, first, second, room) {
+    let content = first + second;
     text.textContent = content;
     const length = text.getComputedTextLength();
-    if (length > room)
-      text.textContent = shortened(content, Math.floor((content.length * room) / length) - 1);
+    if (length > room) content = shortened(content, Math.floor((content.length * room) / length) - 2);
+    d3.select(text)
+      .text(content.slice(0, first.length))
+      .append("tspan")
+      .attr("fill", "#6b7684")
+      .text(content.slice(first.length));
   }
 
   function open({ from, to, size }) {

@@ -20,16 +20,20 @@ function labeller(context, width) {
   }
 
   // `places` gives the centres to try, from half the label's width and height.
-  function write(text, { size, weight = 400, colour = INK, room, most = 2 }, places, hasPlate) {
+  function write(text, { size, weight = 400, colour = INK, room, most = 2, insist }, places, hasPlate) {
     context.font = `${weight} ${size}px ${font}`;
     const lines = wrapped(text, room, most),
       leading = size * 1.15;
     const across = d3.max(lines, (line) => context.measureText(line).width) / 2 + (hasPlate ? 5 : 1);
     const down = (lines.length * leading) / 2 + (hasPlate ? 3 : 0);
     const inside = (x) => Math.max(across, Math.min(width - across, x));
-    const box = places(across, down)
-      .map(([x, y]) => [inside(x) - across, y - down, inside(x) + across, y + down])
-      .find(isFree);
+    const boxes = places(across, down).map(([x, y]) => [
+      inside(x) - across,
+      y - down,
+      inside(x) + across,
+      y + down,
+    ]);
+    const box = boxes.find(isFree) ?? (insist && boxes[0]);
     if (!box) return;
     taken.push(box);
     Object.assign(context, { fillStyle: "#fffffff0", strokeStyle: "#ffffffb0", lineWidth: 2.5 });
@@ -53,16 +57,17 @@ function labeller(context, width) {
       if (Math.abs(x - width / 2) < width && Math.abs(y) < 2 * width)
         taken.push([x - radius, y - radius, x + radius, y + radius]);
     },
-    centred: (text, point, style) => write(text, style, () => [point], true),
-    // Under or over the point; with `anywhere`, also left or right of it.
+    centred: (text, x, heights, style) => write(text, style, () => heights.map((y) => [x, y]), true),
+    // Under, over, right or left of the point, or else under or over it and pushed to one side.
     beside(text, [x, y], gap, style) {
       const sides = (across, down) => [
         [x, y + gap + down],
         [x, y - gap - down],
         [x + gap + across, y],
         [x - gap - across, y],
+        ...d3.cross([1, -1], [1, -1], (right, low) => [x + right * (across - gap), y + low * (gap + down)]),
       ];
-      write(text, style, (across, down) => sides(across, down).slice(0, style.anywhere ? 4 : 2), false);
+      write(text, style, sides, false);
     },
   };
 }

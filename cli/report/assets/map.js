@@ -148,20 +148,22 @@ function startMap() {
       const point = view.apply(data.points[node]);
       if (isVisible(point, 0)) labels.beside(nodes.name[node], point, dotRadius() + 3, style);
     };
-    if (chosenNode !== null) nameNode(chosenNode, { size: 13, weight: 700, room: 190 });
-    discs
-      .filter((disc) => disc < 12 || data.discs[disc][2] * view.k > 24)
-      .forEach((disc) => nameDisc(labels, disc));
-    const isClose = chosenNode === null && view.k > NAMED_FROM;
-    const named = isClose ? discs.flatMap((disc) => members[disc]) : related();
-    for (const node of named) labels.keepFree(view.apply(data.points[node]), dotRadius());
+    const nameDiscs = () =>
+      discs
+        .filter((disc) => disc < 12 || data.discs[disc][2] * view.k > 24)
+        .forEach((disc) => nameDisc(labels, disc));
+    const keepFree = (node) => labels.keepFree(view.apply(data.points[node]), dotRadius());
+    if (chosenNode !== null) {
+      [chosenNode, ...related()].forEach(keepFree);
+      nameNode(chosenNode, { size: 13, weight: 700, room: 190, insist: true });
+      for (const node of related()) nameNode(node, { size: 12, room: Math.max(view.k * 1.7, 120), most: 3 });
+      return nameDiscs();
+    }
+    nameDiscs();
+    const named = view.k > NAMED_FROM ? discs.flatMap((disc) => members[disc]) : [];
+    named.forEach(keepFree);
     for (const node of named)
-      nameNode(node, {
-        size: isClose && view.k < 55 ? 10 : 12,
-        room: Math.max(view.k * 1.7, isClose ? 76 : 120),
-        most: view.k < 55 ? 2 : 3,
-        anywhere: !isClose,
-      });
+      nameNode(node, { size: view.k < 55 ? 10 : 12, room: Math.max(view.k * 1.7, 76), most: 3 });
   }
 
   function nameDisc(labels, disc) {
@@ -179,7 +181,8 @@ function startMap() {
       most: radius < 44 ? 2 : 3,
     };
     const name = radius < 36 ? discName(disc).split(", ")[0] : discName(disc);
-    labels.centred(name, [x, isCrowded ? y : Math.max(y - radius + size / 2, Math.min(20, y))], style);
+    const rim = [Math.max(y - radius + size / 2, Math.min(20, y)), Math.min(y + radius, height - 20)];
+    labels.centred(name, x, isCrowded ? [y] : [...rim, rim[0] - 1.5 * size], style);
   }
 
   function pointedAt(event) {
@@ -201,7 +204,9 @@ function startMap() {
     [chosenNode, chosenDisc] = [node, null];
     const circles = [node, ...related()].map((each) => [...data.points[each], 2.5]);
     if (members[discOf(node)].length <= 60) circles.push(data.discs[discOf(node)]);
-    glide().call(zoom.transform, framing(circles, 60));
+    // A view that is nearly the whole map would only cut its edges off.
+    const [close, all] = [framing(circles), framing(data.discs)];
+    glide().call(zoom.transform, close.k > 1.4 * all.k ? close : all);
     redraw();
   });
   events.on("community.map", (disc) => {

@@ -4,18 +4,22 @@ function startPanel() {
   const panel = document.getElementById("panel"),
     search = document.getElementById("search");
   const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const otherNames = (node) =>
+    data.otherNames.map((names) => names[node]).filter((name) => name && name !== nodes.name[node]);
   const entries = [
     ...d3.range(mappedCount).map((node) => ({
       what: "node",
       which: node,
       id: folded(nodes.id[node]),
       name: folded(nodes.name[node]),
+      others: folded(otherNames(node).join(" ")),
     })),
     ...communities.map(({ id, name }, disc) => ({
       what: "community",
       which: disc,
       id: folded(id),
       name: folded(name),
+      others: "",
     })),
   ];
   const line = (left, right) => element("div.line", left, right);
@@ -47,7 +51,7 @@ function startPanel() {
       .map(({ name, values }) => `${spoken(name)}: ${values[node]}`);
     const heading = [
       element("h3", nodes.name[node]),
-      element("p.small.soft", [nodes.id[node], ...facts].join(" · ")),
+      element("p.small.soft", [nodes.id[node], ...otherNames(node), ...facts].join(" · ")),
       element("p.small", discLink(discOf(node))),
       neighboursOf(node).length
         ? element("h4", "Most similar")
@@ -78,8 +82,8 @@ function startPanel() {
   function matches() {
     const text = folded(search.value).trim(),
       words = text.split(/\s+/);
-    const found = entries.filter(({ id, name }) =>
-      words.every((word) => name.includes(word) || id.includes(word)),
+    const found = entries.filter(({ id, name, others }) =>
+      words.every((word) => name.includes(word) || id.includes(word) || others.includes(word)),
     );
     return d3.sort(found, ({ id, name }) =>
       id === text ? 0 : name === text ? 1 : name.startsWith(text) || id.startsWith(text) ? 2 : 3,
@@ -97,9 +101,10 @@ function startPanel() {
     const [first] = key === "Enter" && search.value.trim() ? matches() : [];
     if (first) choose(first.what, first.which);
   };
-  const revealing = (action) => (which) => {
+  const revealing = (action) => (which, isNew) => {
     action(which);
-    (innerWidth > 900 ? document.getElementById("map") : search).scrollIntoView({ block: "nearest" });
+    if (isNew)
+      (innerWidth > 900 ? document.getElementById("map") : search).scrollIntoView({ block: "nearest" });
   };
   events
     .on("node.panel", revealing(showNode))

@@ -61,6 +61,7 @@ function provenance() {
 d3.selectAll(".one").text(one);
 d3.selectAll(".many").text(many);
 d3.select("#summary").text(summary());
+document.getElementById("made-up").hidden = !data.madeUp;
 if (strongestScore > 1) d3.select("#ceiling").text("upwards");
 d3.select("#made").text(provenance());
 document.getElementById("notices").append(...notices());
