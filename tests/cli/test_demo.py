@@ -2,11 +2,12 @@ import shlex
 from pathlib import Path
 
 import pytest
+from report.made_up import data_in
 from simgraph.graph import communities, open_store, recommend, similar
 
 
 def suggestions(output):
-    return [shlex.split(line)[1:] for line in output.partition("Try next:")[2].strip().splitlines()]
+    return [shlex.split(line)[1:] for line in output.splitlines() if line.startswith("    simgraph ")]
 
 
 @pytest.mark.parametrize("data", ["subjects", "movies", "donations"])
@@ -16,7 +17,10 @@ def test_the_suggested_commands_work(cli, data):
     commands = suggestions(output)
     assert len(commands) >= 4
     for command in commands:
-        assert len(cli(*command).stdout.splitlines()) > 2, command
+        assert 2 < len(cli(*command).stdout.splitlines()) < 25, command
+    [report] = Path().glob("*.html")
+    assert str(report) in output
+    assert data_in(report)["madeUp"]
 
 
 def test_the_catalogue_is_scored_and_clustered_in_a_store_of_its_own(cli, monkeypatch):
