@@ -152,9 +152,13 @@ def _merge_edges(stored: pl.DataFrame, rows: EdgeRows) -> pl.DataFrame:
     if stored.is_empty():
         return rows.frame
     both = _stack(stored, rows.frame)
-    if rows.latest_by in both.columns:
-        both = both.sort(rows.latest_by, nulls_last=True, maintain_order=True)
-    return both.unique([name for name in rows.identity if name in both.columns], keep="last")
+    stored, new = both[: stored.height], both[stored.height :]
+    identity = [name for name in rows.identity if name in both.columns]
+    if (time := rows.latest_by) in both.columns:
+        latest = stored.group_by(identity).agg(pl.col(time).max().alias("\0stored"))
+        new = new.join(latest, on=identity, how="left", nulls_equal=True)
+        new = new.filter((pl.col(time) >= pl.col("\0stored")).fill_null(True)).drop("\0stored")
+    return pl.concat([stored.join(new[identity], on=identity, how="anti", nulls_equal=True), new])
 
 
 def _merge_label(draft: Draft, label: str, batch: Batch, replace_all: bool) -> None:
