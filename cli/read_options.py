@@ -26,13 +26,9 @@ def with_read_options(
     ] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
 ) -> Any:
+    """None where the user set none, which spares most runs of `similar` the import."""
+    if not (given := {name: value for name, value in locals().items() if value is not None}):
+        return None
     from ..loaders.tables import ReadOptions
 
-    return ReadOptions(
-        encoding=encoding,
-        delimiter=delimiter,
-        header=header,
-        decimal=decimal,
-        date_format=date_format,
-        sheet=sheet,
-    )
+    return ReadOptions(**given)

@@ -38,7 +38,7 @@ def with_score_options(
         str | None, typer.Option(metavar="cosine|jaccard", help="How texts are compared.")
     ] = None,
     tokens: Annotated[
-        str | None, typer.Option(metavar="auto|prefix|stem|words", help="How words are cut.")
+        str | None, typer.Option(metavar="auto|cut|prefix|stem|words", help="How words are cut.")
     ] = None,
     embeddings: Annotated[
         bool, typer.Option("--embeddings", help="Also compare texts with a sentence model.")

@@ -45,7 +45,9 @@ def tune(
         file.write(tuned.settings.to_toml())
     emit(tuned.weights, format)
     gain = tuned.after - tuned.before
-    tell(f"NDCG@{tuned.k}: {tuned.before:.3f} before, {tuned.after:.3f} cross-validated ({gain:+.3f}).")
+    tell(
+        f"NDCG@{tuned.settings.top_k}: {tuned.before:.3f} before, {tuned.after:.3f} cross-validated ({gain:+.3f})."
+    )
     if gain <= 0:
         tell("Learning did not help on these pairs, so the weights are unchanged.")
     tell(f"Wrote {output}. Use it with: simgraph score {label} --config {output}")

@@ -67,7 +67,7 @@ def clustered(
 
 
 def communities(source: Readable, label: str) -> pl.DataFrame:
-    """Each node's stored community, in the order of ids: `id, community, name`. The name is the community's."""
+    """Each node's stored community and its name, in the order of ids: `id, community, name`."""
     clustering = stored_clustering(source.read(), label)
     members = clustering.members.read().select(id="source", community="target")
     names = clustering.communities.read(["id", "name"]).rename({"id": "community"})

@@ -110,12 +110,12 @@ def _require_edges(graph: Graph, label: str, step: str, origin: str = "") -> Non
 def _of_config(
     graph: Graph, label: str, config: str | Path | Mapping[str, Any] | ScoreSettings
 ) -> dict[str, Any]:
-    """A file's settings. With `preset = NAME`, they change that preset and need not be complete."""
+    """A file's settings. Unless every facet has a kind, they change `preset`, else the default preset."""
     if isinstance(config, ScoreSettings):
         return config.model_dump()
     origin = "Settings" if isinstance(config, Mapping) else str(config)
     values = dict(config) if isinstance(config, Mapping) else read_toml(config)
-    if "preset" in values or "facets" not in values:
+    if "preset" in values or not _is_complete(values.get("facets")):
         base = preset_values(graph, label, str(values.pop("preset", default_preset(graph, label))))
         values = _overlaid(base, values)
     settings = ScoreSettings.parse(values, origin)
@@ -127,6 +127,12 @@ def _of_config(
     for name in settings.facets.keys() - {name for facets in known for name in facets}:
         _require_inputs(graph, label, settings.facets[name], f"{origin}: facet {name}: ")
     return settings.model_dump()
+
+
+def _is_complete(facets: Any) -> bool:
+    return isinstance(facets, Mapping) and all(
+        isinstance(each, Mapping) and "kind" in each for each in facets.values()
+    )
 
 
 def _require_inputs(graph: Graph, label: str, facet: Any, origin: str) -> None:

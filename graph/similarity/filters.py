@@ -52,7 +52,9 @@ def _meeting(nodes: Nodes, condition: str) -> np.ndarray:
         raise SettingsError(f"'{condition}' is not a condition such as level=200 or credits>=4.")
     name, sign, wanted = parts[1], parts[2].replace("==", "="), parts[3]
     rows = _property(nodes, name).to_frame("value").with_row_index("row")
-    values = (rows := rows.explode("value") if rows["value"].dtype == pl.List else rows)["value"]
+    values = (rows := rows.explode("value", empty_as_null=True) if rows["value"].dtype == pl.List else rows)[
+        "value"
+    ]
     number = pl.Series([wanted]).cast(pl.Float64, strict=False)[0]
     if values.dtype.is_numeric() and number is None:
         raise SettingsError(f"In '{condition}', {name} is a number and '{wanted}' is not.")

@@ -32,10 +32,12 @@ def reasons(facets: Sequence[Facet], parts: np.ndarray, shared: np.ndarray) -> p
     ordered = np.take_along_axis(parts, order, axis=0)
     phrases = pl.concat([_phrases(facet, columns) for facet, columns in zip(facets, shared, strict=True)])
     penalties = sum(facet.weight < 0 for facet in facets)
-    shown = [(place, ordered[place] > 0) for place in range(min(SHOWN_FACETS, count - penalties))]
-    shown += [(place, ordered[place] < 0) for place in range(count - penalties, count)]
+    told = _telling_order(facets, parts, order)
+    signs = np.sign(np.take_along_axis(parts, told, axis=0))
+    shown = [(place, signs[place] > 0) for place in range(min(SHOWN_FACETS, count - penalties))]
+    shown += [(place, signs[place] < 0) for place in range(count - penalties, count)]
     texts = [
-        _gather(phrases, np.where(counts, order[place] * pairs + np.arange(pairs), -1))
+        _gather(phrases, np.where(counts, told[place] * pairs + np.arange(pairs), -1))
         for place, counts in shown
     ]
     absent = (ordered == 0).T.ravel()
@@ -47,6 +49,14 @@ def reasons(facets: Sequence[Facet], parts: np.ndarray, shared: np.ndarray) -> p
             "why": _joined(texts, "; "),
         }
     )
+
+
+def _telling_order(facets: Sequence[Facet], parts: np.ndarray, by_part: np.ndarray) -> np.ndarray:
+    """What two nodes share themselves tells a reader more than the topics and words of their setting."""
+    background = np.array([each.settings.kind == "text" and not each.settings.is_plain for each in facets])
+    if not background.any():
+        return by_part
+    return np.argsort(-parts * np.where(background, 1e-6, 1)[:, None], axis=0, kind="stable")
 
 
 def shared_features(facet: Facet, columns: np.ndarray) -> pl.Series:

@@ -41,7 +41,7 @@ class Text(FacetBase):
     kind: Literal["text"] = "text"
     properties: Names
     measure: Literal["cosine", "jaccard"] = "cosine"
-    tokens: Literal["auto", "prefix", "stem", "words", "characters"] = "auto"
+    tokens: Literal["auto", "cut", "prefix", "stem", "words", "characters"] = "auto"
     # Compares the leading words of all the nodes that share this property's value,
     pooled_by: str | None = None
     # or of the nodes of the same label along this path, in place of a node's own.

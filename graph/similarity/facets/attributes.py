@@ -21,7 +21,7 @@ def category_features(nodes: Nodes, settings: Category) -> Features | None:
         return None
     rows = nodes.properties([settings.property]).select(value=pl.nth(-1)).with_row_index("row")
     if rows["value"].dtype == pl.List:
-        rows = rows.explode("value")
+        rows = rows.explode("value", empty_as_null=True)
     rows = rows.with_columns(pl.col("value").cast(pl.String))
     if settings.pattern is not None:
         try:

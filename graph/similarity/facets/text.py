@@ -14,7 +14,7 @@ from ..matrices import per_entry, positions, sparse_from, with_values
 from ..settings import Text
 from .context import by_topic, pooled
 from .features import Features, Nodes, by_rarity
-from .words import WORD, folded, is_czech, terms_of
+from .words import WORD, folded, is_czech, suited_tokens, terms_of
 
 RUN = 4
 TEXTS_AT_ONCE = 20_000
@@ -63,7 +63,9 @@ def _counts(texts: pl.Series, tokens: str) -> Features:
         return Features(by_word, "cosine")
     if tokens == "characters":
         return Features(csr_array(by_word @ _runs_in(words)).sorted_indices(), "cosine")
-    counts, names = _term_counts(by_word, words, is_czech(texts).to_numpy(), tokens)
+    czech = is_czech(texts)
+    tokens = suited_tokens(czech.filter(texts != "")) if tokens == "auto" else tokens
+    counts, names = _term_counts(by_word, words, czech.to_numpy(), tokens)
     counts.sort_indices()
     return Features(counts, "cosine", lambda: names)
 
@@ -73,7 +75,7 @@ def _word_counts(texts: pl.Series) -> tuple[csr_array, pl.Series]:
     batches = []
     for rows in split(len(texts), TEXTS_AT_ONCE):
         found = texts[rows.start : rows.stop].str.extract_all(WORD)
-        written = found.explode().drop_nulls()
+        written = found.explode(empty_as_null=True).drop_nulls()
         words = written.unique().sort()
         places = np.repeat(np.arange(len(rows)), found.list.len().to_numpy())
         counts = sparse_from(
@@ -131,7 +133,7 @@ def _runs_in(words: pl.Series) -> csr_array:
     starts = pl.int_ranges((pl.col("padded").str.len_chars().cast(pl.Int64) - RUN + 1).clip(1))
     runs = (
         padded.with_columns(start=starts)
-        .explode("start")
+        .explode("start", empty_as_null=True)
         .with_columns(run=pl.col("padded").str.slice("start", RUN))
     )
     known = runs["run"].unique().sort()

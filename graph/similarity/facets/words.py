@@ -7,6 +7,7 @@ import polars as pl
 # Letters and digits, with the signs that tell C++ and C# from C.
 WORD = r"\p{L}[\p{L}\p{N}]*(?:\+\+|#)?"
 SHORTEST_PREFIXED, PREFIX = 4, 6
+CZECH_SHARE = 0.2
 
 ENGLISH_FILLER = """
 a about above across after again against all along also am among an and another any are around as at be
@@ -35,8 +36,6 @@ def folded(words: pl.Expr) -> pl.Expr:
 def terms_of(words: pl.Series, tokens: str, czech: bool) -> pl.Series:
     """The term for each lower-case word of one language, or null for a word that says nothing."""
     word = pl.col("word")
-    if tokens == "auto":
-        tokens = "prefix" if czech else "stem"
     if tokens == "stem":
         from Stemmer import Stemmer
 
@@ -47,9 +46,14 @@ def terms_of(words: pl.Series, tokens: str, czech: bool) -> pl.Series:
         term = pl.when((word.str.len_chars() >= SHORTEST_PREFIXED) | word.str.contains(r"\p{Lo}"))
         term = term.then(folded(word).str.head(PREFIX))
     else:
-        term = folded(word)
+        term = folded(word).str.head(PREFIX) if tokens == "cut" else folded(word)
     filler = (ENGLISH_FILLER + CZECH_FILLER * czech).split()
     return words.to_frame("word").select(pl.when(~word.is_in(filler)).then(term)).to_series()
+
+
+def suited_tokens(czech: pl.Series) -> str:
+    """Czech inflects too much for a light stemmer, and cut words also match across the two languages."""
+    return "cut" if czech.sum() > CZECH_SHARE * len(czech) else "stem"
 
 
 def is_czech(texts: pl.Series) -> pl.Series:
