@@ -15,7 +15,7 @@ from ...graph.model import Graph
 from ...graph.stores.base import Store
 from ..domain import read_domain
 from ..summary import Summary
-from ..tables import ReadOptions, Source
+from ..tables import InputTable, ReadOptions, Source
 from . import links, requirements
 from .identity import SUBJECT, identify, no_longer_shared, stored_subjects
 from .sources import Sheet, read_sheets
@@ -58,10 +58,17 @@ def load_subjects(
     with reporting.task("Linking subjects"):
         store.update(plan)
     for sheet in sheets:
-        summary.add_table(sheet.table, sheet.columns)
+        summary.add_table(_as_written(sheet.table), sheet.columns)
     for message in summary.notes:
         reporting.note(message)
     return summary
+
+
+def _as_written(table: InputTable) -> InputTable:
+    """Without the empty columns that stand for the sections which no page has."""
+    if table.unit != "page":
+        return table
+    return changed(table, cells=pl.DataFrame([column for column in table.cells if column.count()]))
 
 
 def _loaded(graph: Graph, sheets: list[Sheet], replace: bool) -> Graph:

@@ -84,7 +84,8 @@ def test_a_folder_of_czech_and_english_pages(store, write, tmp_path):
 
 def test_a_section_that_has_gone_takes_its_edges(store, write):
     load_subjects(store, write("a.html", CZECH))
-    load_subjects(store, write("a.html", page("XA200 Sítě - FI", Osnova="Nová")))
+    summary = load_subjects(store, write("a.html", page("XA200 Sítě - FI", Osnova="Nová")))
+    assert list(summary.files[0].columns) == ["Osnova", "code", "name", "faculty"]
     assert (list(subjects(store)), dict(store.read().edge_tables)) == (["XA200"], {})
 
 
