@@ -5,7 +5,8 @@ import random
 
 import polars as pl
 from sample_graph import with_results
-from simgraph.graph import EdgeKind, Graph
+from simgraph.graph import EdgeKind, Graph, cluster, open_store, score
+from simgraph.loaders.demo.sets import load_demo, noted
 
 ODD = "Žluťoučký `kůň` \"'\\ $x {y} LOAD FROM x\n\tß👍🏽"
 
@@ -99,8 +100,19 @@ def comparable(rows, ordered=True):
         if isinstance(value, list):
             return [plain(each) for each in value]
         if isinstance(value, float):
-            return int(value) if value.is_integer() else float(f"{value:.11g}")
+            return float(f"{value:.11g}")
         return value
 
     lines = [json.dumps(plain(list(row)), ensure_ascii=False) for row in rows.iter_rows()]
     return rows.columns, lines if ordered else sorted(lines)
+
+
+def demo_graph(folder):
+    """A local store with all three demos, scored and clustered."""
+    store = open_store(folder)
+    for name, label in (("subjects", "Subject"), ("movies", "Movie"), ("donations", "Project")):
+        store.update(lambda current, name=name: noted(current, name=name))
+        load_demo(store, name)
+        score(store, label)
+    cluster(store, "Subject")
+    return store

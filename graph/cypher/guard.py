@@ -64,23 +64,15 @@ def _is_name(cursor: Cursor) -> bool:
 
 def _check_call(cursor: Cursor) -> None:
     cursor.next()
-    if cursor.peek().key not in ("{", "(") and (name := _dotted_name(cursor)) not in PROCEDURES:
+    if cursor.peek().key not in ("{", "(") and (name := cursor.dotted_name()) not in PROCEDURES:
         raise _refusal(f"it cannot call {name}, only {', '.join(PROCEDURES)}")
 
 
 def _check_function(cursor: Cursor) -> None:
-    name = _dotted_name(cursor)
+    name = cursor.dotted_name()
     namespace = name.rpartition(".")[0]
     if cursor.at("(") and namespace and namespace.lower() not in FUNCTION_NAMESPACES:
         raise _refusal(f"it cannot use the function {name}")
-
-
-def _dotted_name(cursor: Cursor) -> str:
-    parts = [cursor.next().text]
-    while cursor.at(".") and cursor.peek(1).is_name:
-        cursor.next()
-        parts.append(cursor.next().text)
-    return ".".join(parts)
 
 
 def _refusal(rule: str) -> SettingsError:

@@ -1,23 +1,20 @@
-"""How a graph lies in Ladybug: one table of all nodes, and a table for each type of edge.
-
-Every row has a number `k` and its label or type `t`; a label's nodes have consecutive numbers. Tables and
-columns have made-up names (`e0`, `p0`), and a property has a column for each type that its values have.
-"""
+"""A graph as Cypher sees it: parts of nodes and of edges, whose cells and links are read when first needed."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
+import numpy as np
 import polars as pl
 
 from ..model import COMMUNITY, IN_COMMUNITY, SIMILAR_TO, FrameTable, Graph, Table
-from .dialect.values import BOOLEAN, FLOAT, INTEGER, TEXT, Type, list_of
 
 RUN_LABEL = "SimgraphRun"
-NO_EDGES = "nothing"
+STATE_LABEL = "SimgraphState"
+BLOCK_ROWS = 1024
 
 
 @dataclass(eq=False)
@@ -28,13 +25,66 @@ class Part:
     table: Table
     run: str | None = None
     ends: tuple[Part, Part] | None = None
-    first_key: int = field(init=False, default=0)
+    # Every node and edge of the graph has a number, and those of a part are consecutive.
+    first_key: int = 0
+    _columns: dict[str, pl.Series] = field(default_factory=dict)
+    _blocks: dict[tuple[str, int], list[Any]] = field(default_factory=dict)
+    _indexes: dict[str, dict[Any, list[int]]] = field(default_factory=dict)
+    _links: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
     @cached_property
-    def properties(self) -> Mapping[str, Type]:
+    def properties(self) -> Mapping[str, pl.DataType]:
         hidden = ("source", "target") if self.ends else ()
-        types = {key: _type_of(dtype) for key, dtype in self.table.schema.items() if key not in hidden}
-        return types | ({"run": TEXT} if self.run else {})
+        types = {key: dtype for key, dtype in self.table.schema.items() if key not in hidden}
+        return types | ({"run": pl.String()} if self.run else {})
+
+    def column(self, key: str) -> pl.Series:
+        if key not in self._columns:
+            if key == "run" and self.run:
+                self._columns[key] = pl.repeat(self.run, self.table.height, eager=True)
+            else:
+                self._columns[key] = self.table.read([key]).to_series()
+        return self._columns[key]
+
+    def cell(self, key: str, row: int) -> Any:
+        if key not in self.properties:
+            return None
+        block, place = divmod(row, BLOCK_ROWS)
+        if (key, block) not in self._blocks:
+            self._blocks[key, block] = self.column(key).slice(block * BLOCK_ROWS, BLOCK_ROWS).to_list()
+        return self._blocks[key, block][place]
+
+    def rows_with(self, key: str, text: str) -> list[int]:
+        if self.properties.get(key) != pl.String:
+            return []
+        if key not in self._indexes:  # Most queries ask once, which does not pay for an index.
+            self._indexes[key] = {}
+            return (self.column(key) == text).arg_true().to_list()
+        if not (index := self._indexes[key]):
+            for row, value in enumerate(self.column(key).to_list()):
+                index.setdefault(value, []).append(row)
+        return index.get(text, [])
+
+    @cached_property
+    def end_rows(self) -> list[np.ndarray]:
+        """For each edge, the row of its source and that of its target."""
+        ids = self.table.read(["source", "target"])
+        return [
+            column.to_frame("id")
+            .join(nodes.column("id").to_frame().with_row_index(), on="id", maintain_order="left")["index"]
+            .to_numpy()
+            for column, nodes in zip((ids["source"], ids["target"]), self.ends or (), strict=True)
+        ]
+
+    def edges_at(self, side: int, node_row: int) -> Iterator[tuple[int, int]]:
+        """The rows of the edges that start (side 0) or end (side 1) at a node, and those of their other ends."""
+        if side not in self._links:
+            assert self.ends
+            degrees = np.bincount(self.end_rows[side], minlength=self.ends[side].table.height)
+            self._links[side] = np.argsort(self.end_rows[side], kind="stable"), np.r_[0, degrees.cumsum()]
+        order, starts = self._links[side]
+        rows = order[starts[node_row] : starts[node_row + 1]]
+        return zip(rows.tolist(), self.end_rows[1 - side][rows].tolist(), strict=True)
 
     @cached_property
     def has_loops(self) -> bool:
@@ -44,73 +94,34 @@ class Part:
         return (ends["source"] == ends["target"]).any()
 
 
-class Column(NamedTuple):
-    code: str
-    key: str
-    type: Type
-
-
 class Layout:
     def __init__(self, graph: Graph) -> None:
-        self.parts = list(_parts(graph))
-        self.nodes = [part for part in self.parts if not part.ends]
-        self.edges = [part for part in self.parts if part.ends]
+        self.cache = graph.cache
+        parts = list(_parts(graph))
+        self.nodes = [part for part in parts if not part.ends]
+        self.edges = [part for part in parts if part.ends]
+        self.parts = [*self.nodes, *self.edges]
         rows = 0
-        for part in (*self.nodes, *self.edges):
+        for part in self.parts:
             part.first_key, rows = rows, rows + part.table.height
-        self.labels = frozenset(part.name for part in self.nodes)
-        self.edge_tables = {
-            name: f"e{i}" for i, name in enumerate(sorted({part.name for part in self.edges}))
-        }
-        properties = dict.fromkeys(each for part in self.parts for each in sorted(part.properties.items()))
-        self.columns = [Column(f"p{i}", *each) for i, each in enumerate(properties)]
-
-    def columns_in(self, parts: Collection[Part]) -> list[Column]:
-        return [each for each in self.columns if any(p.properties.get(each.key) == each.type for p in parts)]
-
-    def columns_of(self, element: Type) -> list[Column]:
-        """The columns in which such a node or edge may have a value."""
-        parts = self.nodes if element.kind == "node" else self.edges
-        return self.columns_in([part for part in parts if part.name in element.names])
-
-    def test(self, code: str, kind: str, names: Collection[str]) -> str:
-        """Code for whether a node has one of these labels, or an edge one of these types."""
-        parts = [part for part in (self.nodes if kind == "node" else self.edges) if part.name in names]
-        ranges = [
-            f"({code}.k >= {part.first_key} AND {code}.k < {part.first_key + part.table.height})"
-            for part in parts
-        ]
-        return f"({' OR '.join(ranges) or f'{code}.k < 0'})"
-
-
-def both_ways(table: str) -> str:
-    """The twin of an edge table that holds each edge in both directions, and each loop once.
-
-    Ladybug finds a loop twice in a pattern without a direction. Only a graph with loops has these twins.
-    """
-    return f"{table}_both"
 
 
 def _parts(graph: Graph) -> Iterator[Part]:
+    """With the bookkeeping nodes that a Neo4j store has, so that a query finds as much in either."""
     nodes = {label: Part(label, table) for label, table in sorted(graph.node_tables.items())}
     yield from nodes.values()
     for kind, table in sorted(graph.edge_tables.items()):
         yield Part(kind.type, table, ends=(nodes[kind.source], nodes[kind.target]))
     runs = []
     for label, scoring in sorted(graph.scorings.items()):
-        runs.append((label, "scoring", scoring.run))
+        runs.append((label, "scoring", scoring.run, scoring.outdated))
         yield Part(SIMILAR_TO, scoring.pairs, scoring.run, (nodes[label], nodes[label]))
     for label, clustering in sorted(graph.clusterings.items()):
-        runs.append((label, "clustering", clustering.run))
+        runs.append((label, "clustering", clustering.run, clustering.outdated))
         yield (communities := Part(COMMUNITY, clustering.communities, clustering.run))
         yield Part(IN_COMMUNITY, clustering.members, clustering.run, (nodes[label], communities))
     if runs:
-        yield Part(RUN_LABEL, FrameTable(pl.DataFrame(runs, ["label", "kind", "run"], orient="row")))
-
-
-def _type_of(dtype: pl.DataType) -> Type:
-    if isinstance(dtype, pl.List):
-        return list_of(_type_of(pl.Series(dtype=dtype.inner).dtype))
-    if dtype.is_numeric():
-        return INTEGER if dtype.is_integer() else FLOAT
-    return BOOLEAN if dtype == pl.Boolean else TEXT
+        columns = ["label", "kind", "run", "outdated"]
+        yield Part(RUN_LABEL, FrameTable(pl.DataFrame(runs, columns, orient="row")))
+    if nodes:
+        yield Part(STATE_LABEL, FrameTable(pl.DataFrame({"format": [1]})))

@@ -1,81 +1,107 @@
-"""Writes a graph as the Parquet files and the statements that fill Ladybug with it."""
+"""Runs statements on Ladybug, in a throwaway copy of the graph that is kept in the store's cache."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+import hashlib
+import pickle
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import polars as pl
+from ..errors import StoreError
+from ..parallel import thread_count
+from ..reporting import task
+from ..stores.parquet import ParquetTable
+from . import worker
+from .layout import RUN_LABEL, STATE_LABEL
+from .schema import Schema
 
-from .dialect.values import Type
-from .layout import NO_EDGES, Column, Layout, Part, both_ways
-
-_DTYPES = {"boolean": pl.Boolean, "integer": pl.Int64, "float": pl.Float64, "text": pl.String}
-
-
-def fill_statements(layout: Layout, folder: Path) -> Iterator[str]:
-    """Statements to run in the folder, where this puts their files."""
-
-    def copy(table: str, frames: Sequence[pl.LazyFrame]) -> Iterator[str]:
-        if frames and (rows := pl.concat(frames).collect()).height:
-            rows.write_parquet(folder / f"{table}.parquet", compression="snappy")
-            yield f"COPY {table} FROM '{table}.parquet'"
-
-    @cache
-    def keys(part: Part) -> pl.LazyFrame:
-        return part.table.read(["id"]).lazy().select("id", key=_numbers(part))
-
-    def with_ends(part: Part, columns: Sequence[Column]) -> pl.LazyFrame:
-        rows = part.table.read().lazy().select("source", "target", *_cells(part, columns))
-        for end, nodes in zip(("source", "target"), part.ends or (), strict=True):
-            rows = rows.join(keys(nodes), left_on=end, right_on="id").with_columns(pl.col("key").alias(end))
-            rows = rows.drop("key")
-        return rows
-
-    columns = layout.columns_in(layout.nodes)
-    yield f"CREATE NODE TABLE nodes({_declared(columns)}, PRIMARY KEY (k))"
-    yield from copy(
-        "nodes", [part.table.read().lazy().select(_cells(part, columns)) for part in layout.nodes]
-    )
-    yield f"CREATE REL TABLE {NO_EDGES}(FROM nodes TO nodes, {_declared([])})"
-    has_loops = any(part.has_loops for part in layout.edges)
-    for name, table in layout.edge_tables.items():
-        parts = [part for part in layout.edges if part.name == name]
-        columns = layout.columns_in(parts)
-        forward = [with_ends(part, columns) for part in parts]
-        tables = {table: forward}
-        if has_loops:
-            tables[both_ways(table)] = forward + [_reversed(rows) for rows in forward]
-        for each, frames in tables.items():
-            yield f"CREATE REL TABLE {each}(FROM nodes TO nodes, {_declared(columns)})"
-            yield from copy(each, frames)
+# Part of a copy's name: raise it when the schema or Ladybug's version changes.
+SCHEMA_VERSION = 2
+DATABASE = "graph.lbug"
 
 
-def _reversed(edges: pl.LazyFrame) -> pl.LazyFrame:
-    return edges.filter(pl.col("source") != pl.col("target")).with_columns(source="target", target="source")
+def answer(schema: Schema, statement: str) -> list[list[Any]]:
+    cache, statements = schema.layout.cache, [statement]
+    if cache is not None and (state := _state(schema)):
+        # The folder may be read-only, or another reader may have swept the copy for a newer one.
+        with suppress(OSError):
+            return _from_cache(schema, cache.absolute() / "cypher" / f"{state}.lbug", statements)[0]
+    with TemporaryDirectory(prefix="simgraph-") as folder:
+        return _in_worker(_fill(schema, Path(folder)), statements)[0]
 
 
-def _declared(columns: Sequence[Column]) -> str:
-    return ", ".join(["k INT64", "t STRING", *(f"{each.code} {each.type.code}" for each in columns)])
+def _state(schema: Schema) -> str | None:
+    """A name for the graph's content. Only files have one, since they are written once."""
+    parts = [part for part in schema.layout.parts if part.name not in (RUN_LABEL, STATE_LABEL)]
+    files = [part.table.path.name for part in parts if isinstance(part.table, ParquetTable)]
+    books = [part.table.read().rows() for part in schema.layout.parts if part not in parts]
+    content = [SCHEMA_VERSION, files, books, [(part.name, part.first_key) for part in parts]]
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:16] if len(files) == len(parts) else None
 
 
-def _numbers(part: Part) -> pl.Expr:
-    return pl.int_range(pl.len(), dtype=pl.Int64) + part.first_key
+def _from_cache(schema: Schema, database: Path, statements: Sequence[str]) -> list[list[Any]]:
+    if not database.exists():
+        _replace_cache(schema, database)
+    written = database.stat()
+    try:
+        return _in_worker(database, statements)
+    except StoreError:
+        if _opens(database) and database.stat().st_ino == written.st_ino:
+            raise
+    database.unlink()
+    raise FileNotFoundError(database)
 
 
-def _cells(part: Part, columns: Sequence[Column]) -> list[pl.Expr]:
-    def cell(column: Column) -> pl.Expr:
-        if part.properties.get(column.key) != column.type:
-            return pl.lit(None)
-        if part.run and column.key == "run":
-            return pl.lit(part.run)
-        return pl.nth(list(part.table.schema).index(column.key))  # pl.col would read `^a$` as a pattern.
-
-    cells = [cell(each).cast(_dtype(each.type)).alias(each.code) for each in columns]
-    return [_numbers(part).alias("k"), pl.lit(part.name).alias("t"), *cells]
+def _opens(database: Path) -> bool:
+    with suppress(StoreError):
+        return bool(_in_worker(database, ["MATCH (n) RETURN count(n)"]))
+    return False
 
 
-def _dtype(of: Type) -> Any:
-    return pl.List(_dtype(of.element)) if of.kind == "list" else _DTYPES[of.kind]
+def _replace_cache(schema: Schema, database: Path) -> None:
+    """The copy gets its name only when it is whole, so that a kill leaves no half of one."""
+    from filelock import FileLock
+
+    folder = database.parent
+    folder.parent.mkdir(exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if database.exists():
+            return
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(exist_ok=True)
+        with TemporaryDirectory(dir=folder) as building:
+            _fill(schema, Path(building)).replace(database)
+
+
+def _fill(schema: Schema, folder: Path) -> Path:
+    with task("Copying the graph for Cypher"):
+        _in_worker(folder / DATABASE, list(schema.fill_statements(folder)), read_only=False)
+    return folder / DATABASE
+
+
+def _in_worker(database: Path, statements: Sequence[str], read_only: bool = True) -> list[list[Any]]:
+    job = worker.Job(database.name, statements, read_only, thread_count())
+    command, pipe = [sys.executable, "-P", "-m", worker.__name__], subprocess.PIPE
+    with (
+        task("Running Cypher"),
+        subprocess.Popen(
+            command, cwd=database.parent, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+        ) as child,
+    ):
+        assert child.stdin and child.stdout
+        try:
+            pickle.dump(tuple(job), child.stdin)
+            child.stdin.flush()
+            reply = pickle.load(child.stdout)
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            reply = "it stopped, perhaps for lack of memory"
+    if isinstance(reply, str):
+        cause = reply.splitlines()[0].rstrip(".")[:200]
+        raise StoreError(f"The embedded Cypher engine cannot run this query: {cause}.")
+    return reply

@@ -112,6 +112,13 @@ class Cursor:
             raise self.unexpected("a name")
         return self.next().text
 
+    def dotted_name(self) -> str:
+        parts = [self.name()]
+        while self.at(".") and self.peek(1).is_name:
+            self.next()
+            parts.append(self.name())
+        return ".".join(parts)
+
     def separated(self, read: Callable[[], Item], closer: str | None = None) -> tuple[Item, ...]:
         """Items between commas. With a closing symbol there may be none."""
         items = [] if closer and self.at(closer) else [read()]

@@ -9,15 +9,11 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .scalars import SCALARS
-
-# Ladybug counts the edges of a path in one byte.
-LONGEST_PATH = 250
 CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
@@ -42,12 +38,6 @@ def _memory_settings() -> dict[str, int]:
     return {"buffer_pool_size": min(memory // 2, addresses), "max_db_size": 2 ** (addresses.bit_length() - 1)}
 
 
-def _bare(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Ladybug reads a function's annotations even when given the types, and cannot read `float | None`."""
-    function.__annotations__ = {}
-    return function
-
-
 def _run(job: Job) -> list[list[Any]]:
     import ladybug
 
@@ -56,12 +46,8 @@ def _run(job: Job) -> list[list[Any]]:
         ladybug.Connection(database, num_threads=job.threads) as connection,
     ):
         if job.read_only:
-            connection.execute(f"CALL var_length_extend_max_depth={LONGEST_PATH}")
             # With zone maps, `integer < 1.5` skips rows that pass.
             connection.execute("CALL enable_zone_map=false")
-            for name, (function, signature) in SCALARS.items():
-                *arguments, result = signature.split()
-                connection.create_function(f"neo_{name}", _bare(function), [*arguments], result)
         results = [connection.execute(statement) for statement in job.statements]
         return [each.get_all() for each in results if isinstance(each, ladybug.QueryResult)]
 
@@ -79,6 +65,7 @@ def main() -> None:
     except (RuntimeError, MemoryError) as error:
         answer = str(error) or "there is not enough memory"
     pickle.dump(answer, sys.stdout.buffer)
+    sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -173,7 +173,7 @@ MATCH (u:User)-[:RATED]->(m) MATCH (u)-[r:RATED]->(n) RETURN u.id, count(*), cou
 MATCH (a:Teacher), (b:Subject) RETURN a.share, count(*), count(b.level), sum(a.share), sum(b.level)
 MATCH (a:Teacher), (b:Subject) RETURN a.id, b.id, a.share + b.level, [a.id, b.id], {a: a.share, b: b.level}, coalesce(a.share, b.level), CASE WHEN a.share > b.level THEN a.id ELSE b.id END
 MATCH (s:Subject)-[r:TAUGHT_BY]->(t) RETURN s.id, t.id, [x IN s.tags WHERE x > 'a' | x + t.id], t.id IN s.tags, s.tags[t.share - 1], s.tags + t.id, s.tags + s.tags
-MATCH (s:Subject)-[r:TAUGHT_BY]->(t) RETURN s.id, t.id, [x IN [1, 2, 3] WHERE x > t.share OR x = s.level], [x IN range(0, t.share) | x + s.level], any(x IN s.tags WHERE x > 'b' AND r.weight > 0.5)
+MATCH (s:Subject)-[r:TAUGHT_BY]->(t) RETURN s.id, t.id, [x IN [1, 2, 3] WHERE x > t.share OR x = s.level], [x IN range(0, coalesce(t.share, 0)) | x + s.level], any(x IN s.tags WHERE x > 'b' AND r.weight > 0.5)
 MATCH (u:User)-[r:RATED]->(m) WITH u, collect(r.rating) AS l RETURN u.id, size([x IN l WHERE x > 3]), size([x IN l WHERE x > size(u.id)]), reduce(s = 0, x IN l | s + x), all(x IN l WHERE x > 1), size([x IN l | x * size(u.id)])
 MATCH (u:User)-[r:RATED]->(m) WITH u, m ORDER BY m.id WITH u, collect(m) AS l WHERE size(l) > 6 RETURN u.id, [x IN l WHERE x.year > 1994 | toUpper(x.name) + u.id], l[10].id, l[10] IS NULL, l[12], labels(l[10])
 MATCH (u:User)-[r:RATED]->(m) WITH u ORDER BY u.id, m.id WITH collect(u.id) AS l RETURN size(l), size([x IN l WHERE x > '2']), [x IN l | x + '!'][2500], l[-1]
@@ -190,7 +190,7 @@ MATCH (a:Subject)-->(t:Teacher) WITH collect(DISTINCT a) + collect(DISTINCT t) A
 MATCH (a:Subject)-[r:TAUGHT_BY]->(t) WITH t, collect(r) AS rs UNWIND rs AS r RETURN t.id, r.weight, type(r), r
 MATCH (a:Subject)-[r:TAUGHT_BY]->(t) RETURN DISTINCT r, a.open, count(DISTINCT r)
 MATCH (a:Subject)-[r:TAUGHT_BY]->(t) RETURN t.id, count(DISTINCT a.tags), count(DISTINCT a.open), size(collect(DISTINCT a.level)), size(collect(DISTINCT a.tags)), count(DISTINCT {l: a.level})
-MATCH (s:Subject) OPTIONAL MATCH (s)-[:REQUIRES]->(r) RETURN r, count(*), r {.id}
+MATCH (s:Subject) OPTIONAL MATCH (s)-[:REQUIRES]->(r) RETURN r, count(*), r {.id} AS m
 MATCH (s:Subject) OPTIONAL MATCH (s)-[:REQUIRES]->(r) WITH s, r ORDER BY r.id, s.id RETURN collect(r.id), size(collect(r)), collect(r {.id})
 MATCH (s:Subject) OPTIONAL MATCH (s)-[:REQUIRES]->(r) WITH DISTINCT r RETURN r, r.level, keys(r) IS NULL
 MATCH (s:Subject) OPTIONAL MATCH (s)-[:REQUIRES]->(r) WITH s, coalesce(r.level, 0) AS l, s.id + 'x' AS k, 1 AS one RETURN s.id, l, k, one

@@ -1,6 +1,5 @@
-"""Translates Neo4j's Cypher into Ladybug's, with Neo4j's meaning, or refuses it.
+"""Neo4j's Cypher, with Neo4j's meaning, over a graph's tables.
 
-`syntax` and `parser` read a query into a tree; `clauses`, `patterns`, `expressions`, `operators` and
-`functions` write it out again. Every value's type is known on the way, and no name of the user's reaches
-Ladybug, which ignores case and reserves many words.
+`parser` reads a query into the tree of `syntax`. `clauses`, `patterns` and `expressions` turn the tree into
+functions over rows, which are dicts of variables; `values`, `operators` and `functions` hold the semantics.
 """

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Callable, Collection
 
 from .pattern_parser import PatternParser
-from .syntax import Expression, Match, constant, unsupported, variable
+from .syntax import COMPARISONS, Expression, Match, Projection, Query, constant, variable
 
-COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
 QUANTIFIERS = ("ANY", "ALL", "NONE", "SINGLE")
 _PREDICATES = (("STARTS", "WITH"), ("ENDS", "WITH"), ("CONTAINS",), ("IN",), ("=~",))
 _CONSTANTS = {"TRUE": True, "FALSE": False, "NULL": None}
 
 
 class ExpressionParser(PatternParser):
+    @abstractmethod
+    def query(self, needs_return: bool = True) -> Query: ...
+
     def expression(self) -> Expression:
         return self._chain(["OR"], lambda: self._chain(["XOR"], lambda: self._chain(["AND"], self._negation)))
 
@@ -45,7 +48,7 @@ class ExpressionParser(PatternParser):
 
     def _sum(self) -> Expression:
         return self._chain(
-            ["+", "-"], lambda: self._chain(["*", "/", "%"], lambda: self._chain(["^"], self._signed))
+            ["+", "-", "||"], lambda: self._chain(["*", "/", "%"], lambda: self._chain(["^"], self._signed))
         )
 
     def _signed(self) -> Expression:
@@ -61,7 +64,7 @@ class ExpressionParser(PatternParser):
         if self.take("."):
             return self._postfix(Expression("property", (subject,), self.name()))
         if self.take(":"):
-            return Expression("labelled", (subject,), self.labels())
+            return Expression("labelled", (subject,), self.labels(in_pattern=False))
         if not self.take("["):
             return subject
         first = constant(0) if self.at("..") else self.expression()
@@ -76,7 +79,7 @@ class ExpressionParser(PatternParser):
     def _atom(self) -> Expression:
         token = self.peek()
         if self.at_pattern():
-            return Expression("EXISTS", detail=Match((self.path(),)))
+            return Expression("EXISTS", detail=Query(((Match((self.path(),)),),)))
         if token.kind not in ("word", "quoted", "string", "number", "parameter") and token.key not in (
             "(",
             "[",
@@ -105,32 +108,42 @@ class ExpressionParser(PatternParser):
                 return constant(_CONSTANTS[token.key])
             case _, "EXISTS" | "COUNT" | "COLLECT" if self.take("{"):
                 return self._subquery(token.key)
+        self.index -= 1
+        start, name = self.index, self.dotted_name()
         if self.take("("):
-            return self._call(token.text)
-        if self.take("{"):
-            subject = variable(token.text)
-            fields = _map(self.separated(lambda: self._projected(subject), "}"))
-            return Expression("case", (Expression("IS NULL", (subject,)), constant(None), fields))
-        return variable(token.text)
+            return self._call(name)
+        self.index = start + 1
+        return self._map_projection(variable(token.text)) if self.take("{") else variable(token.text)
 
     @staticmethod
     def _number(text: str) -> int | float:
         return int(text, 0) if text[:2] in ("0x", "0o") else float(text) if {*text} & {*".eE"} else int(text)
 
     def _list(self) -> Expression:
-        if self.at_pattern():
-            raise unsupported(
-                "has no pattern comprehensions", "Use OPTIONAL MATCH and collect(), or COUNT { }"
-            )
+        if self.at_pattern(skipping=2 * (self.peek(1).key == "=")):
+            return self._pattern_comprehension()
         if not (self.peek().is_name and self.peek(1).key == "IN"):
             return Expression("list", self.separated(self.expression, "]"))
         name, items = self._iteration()
-        if where := self.where():
-            items = Expression("filter", (items, where), name)
+        if where := self._where_before_bar():
+            items = Expression("filter", (items, where), (name,))
         if self.take("|"):
-            items = Expression("transform", (items, self.expression()), name)
+            items = Expression("transform", (items, self.expression()), (name,))
         self.expect("]")
         return items
+
+    def _pattern_comprehension(self) -> Expression:
+        match = Match((self.path(),), self._where_before_bar())
+        self.expect("|")
+        returned = Projection(False, (("item", self.expression()),), False, (), None, None, None)
+        self.expect("]")
+        return Expression("COLLECT", detail=Query(((match, returned),)))
+
+    def _where_before_bar(self) -> Expression | None:
+        """In `[x IN list WHERE x:A | x.name]`, the bar does not join two labels."""
+        before, self.bar_ends_it = self.bar_ends_it, True
+        where, self.bar_ends_it = self.where(), before
+        return where
 
     def _iteration(self) -> tuple[str, Expression]:
         name = self.name()
@@ -151,17 +164,18 @@ class ExpressionParser(PatternParser):
         return Expression("case", tuple(operands))
 
     def _subquery(self, kind: str) -> Expression:
-        self.take("MATCH")
-        pattern = Match(self.separated(self.path), self.where())
-        if kind == "COLLECT" or not self.take("}"):
-            raise unsupported("has only EXISTS { } and COUNT { } subqueries, of one MATCH and its WHERE")
-        return Expression(kind, detail=pattern)
+        if self.at("(") or self.peek(1).key == "=":
+            query = Query(((Match(self.separated(self.path), self.where()),),))
+        else:
+            query = self.query(needs_return=kind == "COLLECT")
+        self.expect("}")
+        return Expression(kind, detail=query)
 
     def _call(self, name: str) -> Expression:
         if name.upper() in QUANTIFIERS:
             item, items = self._iteration()
             self.expect("WHERE")
-            call = Expression(name.lower(), (items, self.expression()), item)
+            call = Expression(name.lower(), (items, self.expression()), (item,))
         elif name.upper() == "REDUCE":
             call = self._reduction()
         elif name.upper() == "COUNT" and self.take("*"):
@@ -173,25 +187,26 @@ class ExpressionParser(PatternParser):
         return call
 
     def _reduction(self) -> Expression:
-        total = variable(self.name())
+        total = self.name()
         self.expect("=")
         start = self.expression()
         self.expect(",")
         item, items = self._iteration()
         self.expect("|")
-        step = self.expression()
-        if step.operator not in ("+", "*") or step.operands[0] != total or total in step.operands[1].walk():
-            raise unsupported("has reduce() only as `total + value` or `total * value`")
-        terms = Expression("transform", (items, step.operands[1]), item)
-        return Expression("reduce", (start, terms), step.operator)
+        return Expression("reduce", (items, self.expression(), start), (item, total))
 
-    def _projected(self, subject: Expression) -> tuple[str, Expression]:
-        if self.at(".", "*"):
-            raise unsupported("has no {.*}", "Name the properties, or use properties()")
-        if self.take("."):
-            key = self.name()
-            return key, Expression("property", (subject,), key)
-        return self.entry() if self.peek(1).key == ":" else (key := self.name(), variable(key))
+    def _map_projection(self, subject: Expression) -> Expression:
+        """Its detail says whether it has `.*`."""
+
+        def entry() -> tuple[str, Expression] | None:
+            if self.take(".", "*"):
+                return None
+            if self.take("."):
+                return (key := self.name()), Expression("property", (subject,), key)
+            return self.entry() if self.peek(1).key == ":" else (key := self.name(), variable(key))
+
+        entries = self.separated(entry, "}")
+        return Expression("projection", (subject, _map(tuple(filter(None, entries)))), None in entries)
 
 
 def _map(entries: tuple[tuple[str, Expression], ...]) -> Expression:

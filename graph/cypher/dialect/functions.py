@@ -3,196 +3,189 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+import math
+import random
+import re
+import statistics
+from collections.abc import Callable
+from datetime import date, datetime
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Any
+
+import numpy as np
 
 from ...errors import SettingsError
-from .operators import index, is_null, part_of, to_text
+from .operators import as_in_java, to_text
 from .syntax import unsupported
-from .values import (
-    BOOLEAN,
-    FLOAT,
-    INTEGER,
-    NULL,
-    TEXT,
-    Type,
-    Value,
-    convert,
-    field_of,
-    list_of,
-    literal,
-    null,
-    require,
-    require_list,
-    unify,
+from .times import to_date, to_datetime
+from .values import NUMBERS, Edge, Node, Walk, checked, equal, properties, sort_key, wrong_type
+
+LONGEST_RANGE = 10_000_000
+_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
+_SPACE = "\t\n\v\f\r\x1c\x1d\x1e\x1f \u1680\u2028\u2029\u205f\u3000\u2008\u2009\u200a" + "".join(
+    map(chr, range(0x2000, 0x2007))
 )
 
-_ENDLESS = literal(2**31 - 1)
-_TEXTS = list_of(TEXT)
-# name: code, and the types of the arguments and the result
-_PLAIN: dict[str, tuple[str, *tuple[Type, ...]]] = {
-    "tolower": ("neo_lower({0})", TEXT, TEXT),
-    "toupper": ("neo_upper({0})", TEXT, TEXT),
-    "trim": ("neo_ltrim(neo_rtrim({0}))", TEXT, TEXT),
-    "ltrim": ("neo_ltrim({0})", TEXT, TEXT),
-    "rtrim": ("neo_rtrim({0})", TEXT, TEXT),
-    "replace": ("neo_replace({0}, {1}, {2})", TEXT, TEXT, TEXT, TEXT),
-    "split": ("neo_split({0}, {1})", TEXT, TEXT, _TEXTS),
-    "left": ("neo_substring({0}, 0, {1})", TEXT, INTEGER, TEXT),
-    "right": ("neo_reverse(neo_substring(neo_reverse({0}), 0, {1}))", TEXT, INTEGER, TEXT),
-    "substring": ("neo_substring({0}, {1}, {2})", TEXT, INTEGER, INTEGER, TEXT),
-    "range": ("range({0}, {1}, {2})", INTEGER, INTEGER, INTEGER, list_of(INTEGER)),
-    "round": ("neo_round({0}, {1})", FLOAT, INTEGER, FLOAT),
-    "sign": ("CAST(sign({0}) AS INT64)", FLOAT, INTEGER),
-    "log": ("ln({0})", FLOAT, FLOAT),
-    "exp": ("pow(2.718281828459045, {0})", FLOAT, FLOAT),
-    "pi": ("pi()", FLOAT),
-    **{name: (f"{name}({{0}})", FLOAT, FLOAT) for name in ("ceil", "floor", "sqrt", "log10", "sin", "cos")},
+
+def _round(number: float, places: int = 0) -> float:
+    """Halves go up to a whole number, but away from zero to decimal places."""
+    if places < 0:
+        raise ValueError("the precision is negative")
+    if not math.isfinite(number):
+        return number
+    if places == 0:
+        return float(math.floor(number) + (number - math.floor(number) >= 0.5))
+    digits = Decimal(10) ** -min(places, 340)
+    return float(Decimal(repr(number)).quantize(digits, ROUND_HALF_UP, Context(prec=700)))
+
+
+def _substring(text: str, start: int, length: int = 2**63) -> str:
+    if min(start, length) < 0:
+        raise ValueError("a position or a length is negative")
+    return text[start : start + length]
+
+
+def _range(first: int, last: int, step: int = 1) -> list[int]:
+    numbers = range(first, last + (1 if step > 0 else -1), step)
+    if len(numbers) > LONGEST_RANGE:
+        raise unsupported(f"makes no range() of more than {LONGEST_RANGE:,} numbers")
+    return list(numbers)
+
+
+def _to_integer(value: Any) -> int | None:
+    if type(value) is str:
+        return checked(int(Decimal(value))) if _NUMBER.fullmatch(value) else None
+    return checked(int(value))
+
+
+def _to_float(value: Any) -> float | None:
+    is_number = type(value) is not str or _NUMBER.fullmatch(value.strip())
+    return float(value) if is_number or value in ("NaN", "Infinity", "-Infinity") else None
+
+
+def _to_boolean(value: Any) -> bool | None:
+    return {"true": True, "false": False}.get(value.strip().lower()) if type(value) is str else bool(value)
+
+
+def _as_map(value: Any) -> dict[str, Any]:
+    return value if type(value) is dict else properties(value)
+
+
+_TEXT, _WHOLE, _LIST, _MAPS = (str,), (int,), (list,), (dict, Node, Edge)
+_TIMES = (str, dict, date, datetime)
+_MATH = {"log": np.log, "ceil": np.ceil, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan}
+_MATH |= {name: getattr(np, name) for name in ("floor", "sqrt", "exp", "log10", "sin", "cos", "tan")}
+# name: the function, and the types that each argument may have. A null argument makes the result null.
+_FUNCTIONS: dict[str, tuple[Callable[..., Any], *tuple[tuple[type, ...], ...]]] = {
+    "tolower": (lambda text: text.lower(), _TEXT),
+    "toupper": (lambda text: text.upper(), _TEXT),
+    "trim": (lambda text: text.strip(_SPACE), _TEXT),
+    "ltrim": (lambda text: text.lstrip(_SPACE), _TEXT),
+    "rtrim": (lambda text: text.rstrip(_SPACE), _TEXT),
+    "replace": (lambda text, old, new: text.replace(old, new), _TEXT, _TEXT, _TEXT),
+    "split": (lambda text, mark: text.split(mark) if mark else list(text) or [""], _TEXT, _TEXT),
+    "left": (lambda text, length: _substring(text, 0, length), _TEXT, _WHOLE),
+    "right": (lambda text, length: _substring(text[::-1], 0, length)[::-1], _TEXT, _WHOLE),
+    "substring": (_substring, _TEXT, _WHOLE, _WHOLE),
+    "size": (len, (str, list)),
+    "isempty": (lambda value: not value, (str, list, dict)),
+    "reverse": (lambda value: value[::-1], (str, list)),
+    "head": (lambda items: items[0] if items else None, _LIST),
+    "last": (lambda items: items[-1] if items else None, _LIST),
+    "tail": (lambda items: items[1:], _LIST),
+    "range": (_range, _WHOLE, _WHOLE, _WHOLE),
+    "round": (_round, NUMBERS, _WHOLE),
+    "abs": (abs, NUMBERS),
+    "sign": (lambda number: (number > 0) - (number < 0), NUMBERS),
+    "isnan": (math.isnan, NUMBERS),
+    **{name: (lambda x, apply=as_in_java(each): apply(x), NUMBERS) for name, each in _MATH.items()},
+    "pi": (lambda: math.pi,),
+    "e": (lambda: math.e,),
+    "rand": (lambda: random.random(),),
+    "tostring": (to_text, (str, bool, date, datetime, *NUMBERS)),
+    "tointeger": (_to_integer, (str, bool, *NUMBERS)),
+    "tofloat": (_to_float, (str, *NUMBERS)),
+    "toboolean": (_to_boolean, (str, bool, int)),
+    "date": (to_date, _TIMES),
+    "datetime": (to_datetime, _TIMES),
+    "keys": (lambda value: list(_as_map(value)), _MAPS),
+    "properties": (_as_map, _MAPS),
+    "labels": (lambda node: [node.part.name], (Node,)),
+    "type": (lambda edge: edge.part.name, (Edge,)),
+    "startnode": (lambda edge: edge.end(0), (Edge,)),
+    "endnode": (lambda edge: edge.end(1), (Edge,)),
+    "nodes": (lambda path: list(path.nodes), (Walk,)),
+    "relationships": (lambda path: list(path.edges), (Walk,)),
+    "length": (lambda path: len(path.edges), (Walk,)),
 }
-_LAST_ARGUMENT = {"substring": _ENDLESS, "range": literal(1), "round": literal(0)}
-_ALIASES = {"lower": "tolower", "upper": "toupper"}
+_FUNCTIONS |= {"lower": _FUNCTIONS["tolower"], "upper": _FUNCTIONS["toupper"]}
+_NULL_TOLERANT = {"nullif": lambda value, other: None if equal(value, other) else value}
 
 
-def call(name: str, arguments: Sequence[Value]) -> Value:
-    name = _ALIASES.get(name, name)
-    if name in _PLAIN:
-        return _plain(name, list(arguments))
+def function(name: str, arguments: int) -> Callable[..., Any]:
     if name in ("id", "elementid"):
         raise unsupported("has other internal ids than Neo4j", "Use the property id")
-    if name not in _GENERIC:
+    known = name.removesuffix("ornull") if name.startswith("to") else name
+    if known not in _FUNCTIONS and name not in _NULL_TOLERANT:
         raise unsupported(f"has no function {name}()")
+    apply, *types = _FUNCTIONS.get(known) or (_NULL_TOLERANT[name],)
     try:
-        inspect.signature(_GENERIC[name]).bind(*arguments)
+        inspect.signature(apply).bind(*range(arguments))
     except TypeError:
-        raise _wrong_count(name, arguments) from None
-    return _GENERIC[name](*arguments)
+        arguments = -1
+    if arguments < 0 or (name not in _NULL_TOLERANT and arguments > len(types)):
+        raise unsupported(f"has no {name}() of so many arguments")
+
+    def call(*values: Any) -> Any:
+        for value, allowed in zip(values, types, strict=False):
+            if type(value) in allowed:
+                continue
+            if known == name and (value is not None or name == "range"):
+                raise wrong_type(f"{name}()", value)
+            return None
+        try:
+            return apply(*values)
+        except SettingsError:
+            raise
+        except (ValueError, OverflowError) as error:
+            raise SettingsError(f"{name}() failed: {error}.") from None
+
+    return call
 
 
-def _plain(name: str, arguments: list[Value]) -> Value:
-    code, *types, result = _PLAIN[name]
-    if len(arguments) == len(types) - 1 and name in _LAST_ARGUMENT:
-        arguments.append(_LAST_ARGUMENT[name])
-    if len(arguments) != len(types):
-        raise _wrong_count(name, arguments)
-    typed = [require(each, wanted, f"{name}()") for each, wanted in zip(arguments, types, strict=True)]
-    return Value(code.format(*typed), result)
+def _numbers(name: str, values: list[Any]) -> list[Any]:
+    for value in values:
+        if type(value) not in NUMBERS:
+            raise wrong_type(f"{name}()", value)
+    return values
 
 
-def _wrong_count(name: str, arguments: Sequence[Value]) -> SettingsError:
-    return unsupported(f"has no {name}() of {len(arguments)} arguments", "Check the call")
+def _deviation(values: list[Any], lost: int) -> float:
+    return float(np.std(_numbers("stDev", values), ddof=lost)) if len(values) > 1 else 0.0
 
 
-def _size(value: Value) -> Value:
-    code = f"neo_size({value})" if value.type == TEXT else f"size({require_list(value, 'size()')})"
-    return Value(code, INTEGER)
+def _percentile(values: list[Any], share: Any, between: bool) -> Any:
+    if not (numbers := sorted(_numbers("percentile", values))):
+        return None
+    if type(share) not in NUMBERS or not 0 <= share <= 1:
+        raise SettingsError("A percentile lies between 0 and 1.")
+    if not between:
+        return numbers[max(math.ceil(share * len(numbers)) - 1, 0)]
+    place = share * (len(numbers) - 1)
+    low, high = numbers[math.floor(place)], numbers[math.ceil(place)]
+    return low + (high - low) * (place % 1)
 
 
-def _reverse(value: Value) -> Value:
-    if value.type == TEXT:
-        return Value(f"neo_reverse({value})", TEXT)
-    items = require_list(value, "reverse()")
-    return Value(f"list_reverse({items})", items.type)
-
-
-def _absolute(value: Value) -> Value:
-    number = value if value.type.is_number else require(value, FLOAT, "abs()")
-    return Value(f"abs({number})", number.type)
-
-
-def _to_integer(value: Value) -> Value:
-    if value.type == FLOAT:  # Ladybug's CAST rounds.
-        return Value(
-            f"CAST(CASE WHEN {value} < 0 THEN ceil({value}) ELSE floor({value}) END AS INT64)", INTEGER
-        )
-    if value.type == BOOLEAN:
-        return Value(f"(CASE WHEN {value} THEN 1 WHEN NOT {value} THEN 0 END)", INTEGER)
-    if value.type == TEXT:
-        return Value(f"neo_text_integer({value})", INTEGER)
-    return require(value, INTEGER, "toInteger()")
-
-
-def _to_float(value: Value) -> Value:
-    return (
-        Value(f"neo_text_float({value})", FLOAT) if value.type == TEXT else require(value, FLOAT, "toFloat()")
-    )
-
-
-def _coalesce(first: Value, *others: Value) -> Value:
-    values = unify([each for each in (first, *others) if each.type != NULL] or [first])
-    branches = "".join(f"WHEN NOT {is_null(each)} THEN {each} " for each in values[:-1])
-    code = f"(CASE {branches}ELSE {values[-1]} END)" if branches else values[0].code
-    return Value(code, values[0].type, nullable=all(each.nullable for each in values))
-
-
-def _of_kind(kind: str, name: str, make: Callable[[Value], Value]) -> Callable[[Value], Value]:
-    def checked(value: Value) -> Value:
-        if value.type.kind not in (kind, "null"):
-            raise SettingsError(f"{name}() takes {kind}s, not {value.type.kind}.")
-        return null() if value.type == NULL else make(value)
-
-    return checked
-
-
-_GENERIC: dict[str, Callable[..., Value]] = {
-    "size": _size,
-    "isempty": lambda value: Value(f"({_size(value)} = 0)", BOOLEAN),
-    "reverse": _reverse,
-    "head": lambda items: index(items, literal(0)),
-    "last": lambda items: index(items, literal(-1)),
-    "tail": lambda items: part_of(items, literal(1), _ENDLESS),
-    "abs": _absolute,
-    "tostring": to_text,
-    "tointeger": _to_integer,
-    "tofloat": _to_float,
-    "coalesce": _coalesce,
-    "labels": _of_kind("node", "labels", lambda n: Value(f"(CASE WHEN {n}.k >= 0 THEN [{n}.t] END)", _TEXTS)),
-    "type": _of_kind("edge", "type", lambda edge: Value(f"{edge}.t", TEXT)),
-    "nodes": _of_kind("path", "nodes", lambda path: field_of(path, "nodes")),
-    "relationships": _of_kind("path", "relationships", lambda path: field_of(path, "edges")),
-    "length": _of_kind("path", "length", lambda path: _size(field_of(path, "edges"))),
+# Each takes a group's values that are not null, and then any further argument.
+AGGREGATES: dict[str, Callable[..., Any]] = {
+    "count": len,
+    "collect": list,
+    "sum": lambda values: checked(sum(_numbers("sum", values))),
+    "avg": lambda values: statistics.fmean(_numbers("avg", values)) if values else None,
+    "min": lambda values: min(values, key=sort_key, default=None),
+    "max": lambda values: max(values, key=sort_key, default=None),
+    "stdev": lambda values: _deviation(values, 1),
+    "stdevp": lambda values: _deviation(values, 0),
+    "percentilecont": lambda values, share=None: _percentile(values, share, between=True),
+    "percentiledisc": lambda values, share=None: _percentile(values, share, between=False),
 }
-
-AGGREGATES = {
-    "count",
-    "sum",
-    "avg",
-    "min",
-    "max",
-    "collect",
-    "stdev",
-    "stdevp",
-    "percentilecont",
-    "percentiledisc",
-}
-
-
-def aggregate(name: str, arguments: Sequence[Value], distinct: bool, result: str) -> tuple[str, Value]:
-    """The code that gathers a group's rows into the variable `result`, and the value made from that."""
-    prefix = "DISTINCT " if distinct else ""
-    if len(arguments) != 1 + name.startswith("percentile"):
-        raise _wrong_count(name, arguments)
-    value = arguments[0]
-    if name == "count":
-        return f"count({prefix}{value.identity})", Value(result, INTEGER, nullable=False)
-    if name == "collect":  # Over no rows, Ladybug's is null, and so is its sum.
-        items = Value(result, list_of(value.type))
-        if distinct and value.type.is_scalar:  # Its own DISTINCT loses the order of the rows.
-            items, prefix = Value(f"list_distinct({result})", items.type), ""
-        return f"collect({prefix}{value})", _coalesce(items, literal([]))
-    if name in ("min", "max"):
-        if not value.type.is_scalar:
-            raise unsupported(f"has no {name}() of {value.type.kind}s")
-        return f"{name}({value})", Value(result, value.type)
-    number = value if value.type.is_number else convert(require(value, FLOAT, f"{name}()"), FLOAT)
-    if name == "avg":
-        return f"avg({prefix}{number})", Value(result, FLOAT)
-    if name == "sum":
-        total = f"CAST(coalesce({result}, 0) AS {number.type.code})"
-        return f"sum({prefix}{number})", Value(total, number.type, nullable=False)
-    numbers = _coalesce(Value(result, list_of(FLOAT)), literal([]))
-    gather = f"collect({prefix}{convert(number, FLOAT)})"
-    if name.startswith("stdev"):
-        return gather, Value(f"neo_deviation({numbers}, {name == 'stdevp'})", FLOAT)
-    share, between = require(arguments[1], FLOAT, f"{name}()"), name == "percentilecont"
-    picked = Value(f"neo_percentile({numbers}, {share}, {between})", FLOAT)
-    return gather, picked if between else replace(convert(picked, number.type), nullable=True)

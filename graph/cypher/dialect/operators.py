@@ -2,137 +2,175 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+import math
+import operator
+import re
+from collections.abc import Callable
+from datetime import date, datetime
+from decimal import Decimal
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
 
 from ...errors import SettingsError
-from ..scalars import compile_pattern
 from .syntax import unsupported
-from .values import (
-    BOOLEAN,
-    FLOAT,
-    INTEGER,
-    NULL,
-    TEXT,
-    Value,
-    common_type,
-    convert,
-    list_of,
-    make_list,
-    null,
-    require,
-    require_list,
-    unify,
-    unless_null,
-    without_nulls,
-)
+from .times import time_field, time_text
+from .values import NUMBERS, Edge, Node, checked, equal, negate, some, wrong_type
+
+Binary = Callable[[Any, Any], Any]
+
+# Java's syntax that Python lacks or reads otherwise.
+_JAVA_ONLY = re.compile(r"\\[pPQEhHvVRXGzZk0]|\[[^\]]*(\[|&&)|\(\?[a-z]*[Udx]|\(\?[a-z]*u.*\\[wWdDsSbB]")
 
 
-def logic(operator: str, *operands: Value) -> Value:
-    codes = [require(operand, BOOLEAN, operator).code for operand in operands]
-    return Value(f"(NOT {codes[0]})" if operator == "NOT" else f"({f' {operator} '.join(codes)})", BOOLEAN)
+def _compare(test: Binary, left: Any, right: Any) -> bool | None:
+    """Values of different types have no order."""
+    kind = type(left)
+    if kind in NUMBERS:
+        return test(left, right) if type(right) in NUMBERS else None
+    if left is None or kind is not type(right):
+        return None
+    if kind is list:
+        differing = (pair for pair in zip(left, right, strict=False) if not equal(*pair))
+        return _compare(test, *next(differing, (len(left), len(right))))
+    if kind not in (str, bool, date, datetime):
+        raise unsupported("has no order of nodes, edges, paths or maps", "Compare a property, such as id")
+    return test(left, right)
 
 
-def is_null(value: Value) -> Value:
-    code = f"{value}.k" if value.type.is_element else value.code
-    return Value(f"({code} IS NULL)", BOOLEAN, nullable=False)
+def _member(item: Any, items: Any) -> bool | None:
+    if items is None:
+        return None
+    if type(items) is not list:
+        raise wrong_type("IN", items)
+    if type(item) in (str, Node, Edge):  # Python compares these as Cypher does, and far sooner.
+        return item in items or (None if None in items else False)
+    return some(equal(item, each) for each in items)
 
 
-def compare(operator: str, left: Value, right: Value) -> Value:
-    """Values of different types are unequal and have no order, where Ladybug would convert one."""
-    common, is_equality = common_type(left.type, right.type), operator in ("=", "<>")
-    if NULL in (left.type, right.type) or (common is None and not is_equality):
-        return null(BOOLEAN)
-    if common is None:
-        known = f"NOT {is_null(left)} AND NOT {is_null(right)}"
-        return Value(f"(CASE WHEN {known} THEN {operator == '<>'} END)", BOOLEAN)
-    if common.fields or common.holes or not (is_equality or common.is_scalar):
-        raise unsupported(f"cannot compare such {common.kind}s with {operator}", "Compare their parts")
-    return Value(f"({convert(left, common).identity} {operator} {convert(right, common).identity})", BOOLEAN)
+@lru_cache
+def _pattern(pattern: str) -> re.Pattern[str]:
+    if found := _JAVA_ONLY.search(re.sub(r"\\[\\\[\]]", "_", pattern)):
+        raise unsupported(f"has no {found[0]} in regular expressions")
+    try:
+        return re.compile(pattern, 0 if re.match(r"\(\?[a-z]*u", pattern) else re.ASCII)
+    except re.error as error:
+        raise SettingsError(f"The regular expression {pattern} cannot be read: {error}.") from None
 
 
-def member(item: Value, items: Value) -> Value:
-    items = require_list(items, "IN")
-    common = common_type(item.type, items.type.element)
-    if common and common.fields:
-        raise unsupported(f"cannot look for a {common.kind} in a list")
-    if common is None or NULL in (item.type, items.type.element):
-        found = "false"
-    else:
-        item, items = convert(item, common), convert(items, list_of(common, items.type.holes))
-        if not items.type.holes and items.constant:
-            return Value(f"({item} IN {items})", BOOLEAN)
-        found = f"list_contains({without_nulls(items).identity}, {item.identity})"
-    known = f"NOT {is_null(item)} AND size({without_nulls(items)}) = size({items})"
-    return Value(f"(CASE WHEN {found} THEN true WHEN size({items}) = 0 OR ({known}) THEN false END)", BOOLEAN)
+def _on_text(test: Callable[[str, str], bool]) -> Binary:
+    return lambda text, part: test(text, part) if type(text) is str and type(part) is str else None
 
 
-def search(operator: str, text: Value, part: Value) -> Value:
-    if text.type != TEXT or part.type != TEXT:
-        return null(BOOLEAN)
-    if operator == "=~":
-        if part.constant is not None:
-            compile_pattern(part.constant)
-        return Value(f"neo_matches({text}, {part})", BOOLEAN)
-    if operator == "CONTAINS" and not part.constant:  # For Ladybug, no text contains the empty one.
-        return Value(f"(CASE WHEN {part} = '' THEN {text} = {text} ELSE {text} CONTAINS {part} END)", BOOLEAN)
-    return Value(f"({text} {operator} {part})", BOOLEAN)
-
-
-def arithmetic(operator: str, left: Value, right: Value) -> Value:
-    if NULL in (left.type, right.type):
-        return null()
-    if operator == "+" and "list" in (left.type.kind, right.type.kind):
-        left, right = unify(
-            [each if each.type.kind == "list" else make_list([each]) for each in (left, right)]
+def _on_numbers(symbol: str, whole: Binary | None, real: Binary) -> Binary:
+    def apply(left: Any, right: Any) -> Any:
+        if left is None or right is None:
+            return None
+        if type(left) not in NUMBERS or type(right) not in NUMBERS:
+            raise wrong_type(symbol, left, right)
+        return (
+            checked(whole(left, right)) if whole and type(left) is type(right) is int else real(left, right)
         )
-        return Value(f"list_concat({left}, {right})", left.type)
-    if operator == "+" and TEXT in (left.type, right.type):
-        return unless_null(Value(f"({to_text(left)} + {to_text(right)})", TEXT), left, right)
-    if not (left.type.is_number and right.type.is_number):
-        raise SettingsError(f"{operator} cannot be used on {left.type.kind} and {right.type.kind}.")
-    if operator == "^":
-        return Value(f"pow({convert(left, FLOAT)}, {convert(right, FLOAT)})", FLOAT)
-    if left.type == right.type == INTEGER:
-        return Value(f"({left} {operator} {right})", INTEGER)
-    mixed = all(each.type == INTEGER or each.type.mixed for each in (left, right))
-    if mixed and operator == "/":
-        raise _mixed_numbers("divide")
-    return Value(f"({convert(left, FLOAT)} {operator} {convert(right, FLOAT)})", replace(FLOAT, mixed=mixed))
+
+    return apply
 
 
-def _mixed_numbers(action: str) -> SettingsError:
-    return unsupported(f"cannot {action} a value that is an integer in some rows only", "Use toFloat() on it")
+def as_in_java(function: Callable[..., Any]) -> Callable[..., float]:
+    """A NumPy function that gives infinity or NaN, where Python's own would raise an error."""
+
+    def quiet(*numbers: float) -> float:
+        with np.errstate(all="ignore"):
+            return float(function(*map(float, numbers)))
+
+    return quiet
 
 
-def to_text(value: Value) -> Value:
-    if value.type.mixed:
-        raise _mixed_numbers("write out")
-    match value.type.kind:
-        case "text" | "null":
-            return convert(value, TEXT)
-        case "integer":
-            return Value(f"CAST({value} AS STRING)", TEXT)
-        case "boolean":
-            return Value(f"lower(CAST({value} AS STRING))", TEXT)
-        case "float":
-            return Value(f"neo_float_text({value})", TEXT)
-    raise SettingsError(f"A {value.type.kind} cannot be turned into text.")
+def _quotient(left: int, right: int) -> int:
+    """Rounds towards zero."""
+    if right == 0:
+        raise SettingsError("The query divides an integer by zero.")
+    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
 
 
-def index(items: Value, position: Value) -> Value:
+_sum = _on_numbers("+", operator.add, operator.add)
+
+
+def _add(left: Any, right: Any) -> Any:
+    if left is None or right is None:
+        return None
+    if list in (type(left), type(right)):
+        return (left if type(left) is list else [left]) + (right if type(right) is list else [right])
+    return to_text(left) + to_text(right) if str in (type(left), type(right)) else _sum(left, right)
+
+
+def to_text(value: Any) -> str:
+    kind = type(value)
+    if kind in (date, datetime):
+        return time_text(value)
+    if kind not in (str, bool, int, float):
+        raise wrong_type("toString()", value)
+    return _float_text(value) if kind is float else str(value).lower() if kind is bool else str(value)
+
+
+def _float_text(number: float) -> str:
+    """As Java writes a double."""
+    if not math.isfinite(number):
+        return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
+    if number == 0 or 1e-3 <= abs(number) < 1e7:
+        return repr(number)
+    digits, exponent = f"{Decimal(repr(number)).normalize():E}".split("E")
+    return f"{digits if '.' in digits else digits + '.0'}E{int(exponent)}"
+
+
+def property_of(subject: Any, key: str) -> Any:
+    kind = type(subject)
+    if kind is Node or kind is Edge:
+        return subject.part.cell(key, subject.row)
+    if kind in (date, datetime):
+        return time_field(subject, key)
+    if kind is not dict and subject is not None:
+        raise wrong_type(f".{key}", subject)
+    return subject.get(key) if subject else None
+
+
+def _index(subject: Any, position: Any) -> Any:
     """From 0, or from the end if negative, and null outside the list."""
-    items, at = require_list(items, "[ ]"), require(position, INTEGER, "A position in a list")
-    # Ladybug counts from 1, and works out a branch of CASE even where it is not taken.
-    inside = f"{at} < size({items}) AND {at} >= 0 - size({items})"
-    place = f"CASE WHEN {inside} THEN (CASE WHEN {at} < 0 THEN {at} ELSE {at} + 1 END) END"
-    return Value(f"list_extract({items}, {place})", items.type.element)
+    if subject is None or position is None:
+        return None
+    if type(position) is str:
+        return property_of(subject, position)
+    if type(subject) is not list or type(position) is not int:
+        raise wrong_type("[ ]", subject, position)
+    return subject[position] if -len(subject) <= position < len(subject) else None
 
 
-def part_of(items: Value, start: Value, stop: Value) -> Value:
-    items = require_list(items, "[ .. ]")
+def part_of(items: Any, start: Any, stop: Any) -> list[Any] | None:
+    if items is None or start is None or stop is None:
+        return None
+    if (type(items), type(start), type(stop)) != (list, int, int):
+        raise wrong_type("[ .. ]", items, start, stop)
+    return items[start:stop]
 
-    def offset(bound: Value) -> str:
-        at, size = require(bound, INTEGER, "A position in a list"), f"size({items})"
-        return f"(CASE WHEN {at} > {size} THEN {size} WHEN {at} + {size} < 0 THEN 0 WHEN {at} < 0 THEN {at} + {size} ELSE {at} END)"
 
-    return Value(f"list_slice({items}, {offset(start)} + 1, {offset(stop)})", items.type)
+BINARY: dict[str, Binary] = {
+    "=": equal,
+    "<>": lambda left, right: negate(equal(left, right)),
+    "<": partial(_compare, operator.lt),
+    "<=": partial(_compare, operator.le),
+    ">": partial(_compare, operator.gt),
+    ">=": partial(_compare, operator.ge),
+    "IN": _member,
+    "STARTS WITH": _on_text(str.startswith),
+    "ENDS WITH": _on_text(str.endswith),
+    "CONTAINS": _on_text(operator.contains),
+    "=~": _on_text(lambda text, pattern: bool(_pattern(pattern).fullmatch(text))),
+    "+": _add,
+    "||": _add,
+    "-": _on_numbers("-", operator.sub, operator.sub),
+    "*": _on_numbers("*", operator.mul, operator.mul),
+    "/": _on_numbers("/", _quotient, lambda a, b: a / b if b else as_in_java(np.divide)(a, b)),
+    "%": _on_numbers("%", lambda a, b: a - b * _quotient(a, b), as_in_java(np.fmod)),
+    "^": _on_numbers("^", None, as_in_java(np.power)),
+    "index": _index,
+}

@@ -5,12 +5,15 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 
 from ..tokens import Cursor
-from .syntax import Element, Expression, Path, unsupported, variable
+from .syntax import UNNAMED, Element, Expression, Path, unsupported, variable
 
 SHORTEST = {"SHORTESTPATH": "SHORTEST", "ALLSHORTESTPATHS": "ALL SHORTEST"}
 
 
 class PatternParser(Cursor, ABC):
+    # True in the WHERE of a comprehension.
+    bar_ends_it = False
+
     @abstractmethod
     def expression(self) -> Expression: ...
 
@@ -22,14 +25,15 @@ class PatternParser(Cursor, ABC):
         self.expect(":")
         return key, self.expression()
 
-    def at_pattern(self) -> bool:
+    def at_pattern(self, skipping: int = 0) -> bool:
         """Whether a bracket here opens a node with an edge, and not some arithmetic."""
-        ahead, depth = 1, int(self.at("("))
+        opens = self.peek(skipping).key == "("
+        ahead, depth = skipping + 1, int(opens)
         while depth and self.peek(ahead).kind != "end":
             depth += {"(": 1, ")": -1}.get(self.peek(ahead).key, 0)
             ahead += 1
         after = "".join(self.peek(ahead + step).key or " " for step in range(3))
-        return self.at("(") and after.startswith(("-[", "--(", "-->", "<-[", "<--"))
+        return opens and after.startswith(("-[", "--(", "-->", "<-[", "<--"))
 
     def path(self) -> Path:
         name = None
@@ -46,16 +50,15 @@ class PatternParser(Cursor, ABC):
             self.expect(")")
         return Path(name, tuple(elements), shortest)
 
-    def labels(self) -> Expression:
+    def labels(self, in_pattern: bool = True) -> Expression:
         """What follows a colon: `A`, `A:B`, `A|B`, `A&!B`."""
         either = self._label()
         while self.take(":") or self.take("&"):
             either = Expression("AND", (either, self._label()))
-        # In `[x IN list WHERE x:A | x.name]` the bar is not ours.
-        if self.at("|") and self.peek(2).key not in (".", "("):
+        if self.at("|") and not (self.bar_ends_it and not in_pattern):
             self.next()
             self.take(":")
-            return Expression("OR", (either, self.labels()))
+            return Expression("OR", (either, self.labels(in_pattern)))
         return either
 
     def _label(self) -> Expression:
@@ -70,42 +73,45 @@ class PatternParser(Cursor, ABC):
     def _node(self) -> Element:
         self.expect("(")
         if self.at("("):
-            raise _quantified()
+            raise unsupported("has no patterns in brackets", "Write a length as in -[:TYPE*1..3]->")
         return self._filling(")")
 
     def _edge(self) -> Element:
         backward = self.take("<")
         self.expect("-")
-        edge = self._filling("]") if self.take("[") else Element(None, None, ())
+        edge = self._filling("]") if self.take("[") else Element(self._unnamed(), None, ())
         self.expect("-")
         forward = self.take(">")
-        if self.peek().key in ("{", "+", "*"):
-            raise _quantified()
+        if self.peek().key in ("{", "+", "*") and not edge.hops:
+            edge = edge._replace(hops=self._quantifier())
         return edge._replace(direction="" if forward == backward else ">" if forward else "<")
 
     def _filling(self, closer: str) -> Element:
-        # A name that no user can write stands for an element without one in its own conditions.
-        unnamed = f"\0{self.index}"
-        name = self.name() if self.peek().is_name and not self.at("WHERE") else None
+        name = self.name() if self.peek().is_name and not self.at("WHERE") else self._unnamed()
         labels = self.labels() if self.take(":") else None
-        hops = self._hops() if closer == "]" and self.take("*") else None
+        hops = self._bounds("..", 1) if closer == "]" and self.take("*") else None
         entries = self.separated(self.entry, "}") if self.take("{") else ()
-        name = name or (unnamed if entries else None)
-        own = (variable(name or unnamed),)
+        own = (variable(name),)
         conditions = [Expression("=", (Expression("property", own, key), value)) for key, value in entries]
         if where := self.where():
             conditions.append(where)
         self.expect(closer)
         return Element(name, labels, tuple(conditions), hops=hops)
 
-    def _hops(self) -> tuple[int, int | None]:
+    def _unnamed(self) -> str:
+        return f"{UNNAMED}{self.index}"
+
+    def _bounds(self, separator: str, default: int) -> tuple[int, int | None]:
         def bound() -> int | None:
             return int(self.next().text) if self.peek().text.isdecimal() else None
 
         least = bound()
-        most = bound() if self.take("..") else least
-        return 1 if least is None else least, most
+        most = bound() if self.take(separator) else least
+        return default if least is None else least, most
 
-
-def _quantified() -> Exception:
-    return unsupported("has no quantified patterns", "Write a length as in -[:TYPE*1..3]->")
+    def _quantifier(self) -> tuple[int, int | None]:
+        if not self.take("{"):
+            return int(self.next().key == "+"), None
+        bounds = self._bounds(",", 0)
+        self.expect("}")
+        return bounds

@@ -1,210 +1,235 @@
-"""Translates MATCH."""
+"""Turns MATCH into steps, each of which binds a little more of one row, in place, in every way that fits."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import replace
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any
 
 from ...errors import SettingsError
-from ..layout import NO_EDGES, Part, both_ways
-from ..worker import LONGEST_PATH
-from .expressions import Scope, fits
-from .syntax import Element, Expression, Match, Path, unsupported, variable
-from .trails import has_round_trip, longest_trail
-from .values import Type, Value, list_of, make_map
+from ..layout import Part
+from .expressions import Evaluate, Row, Scope
+from .syntax import Element, Expression, Match, Path, conjuncts, fits, mentioned, variable
+from .trails import Hop, Onward, Search, hops_along, trails
+from .values import Edge, Node, Walk, wrong_type
 
-# These can give a value where one of their operands is null.
-_NULL_TOLERANT = {"OR", "AND", "IS NULL", "case", "coalesce", "list", "map", "any", "all", "none", "single"}
+Step = Callable[[Iterable[Row]], Iterator[Row]]
 
 
-def subquery(scope: Scope, match: Match) -> str:
-    return translate_match(replace(scope, in_case=False), match._replace(optional=True))[0]
-
-
-def translate_match(scope: Scope, match: Match) -> tuple[str, dict[str, Value]]:
-    """The code from MATCH on, and the new variables."""
+def compile_match(scope: Scope, match: Match) -> tuple[Callable[[Row], Iterator[Row]], set[str]]:
+    """From a row to the rows that extend it, and the new variables."""
     pattern = _Pattern(scope, match)
-    for path in match.paths:
-        pattern.add_path(path)
-    pattern.keep_edges_apart()
-    for condition in _conditions(match):
-        pattern.add_condition(condition)
-    where = f" WHERE {' AND '.join(pattern.tests)}" if pattern.tests else ""
-    named = {name: value for name, value in pattern.new.items() if not name.startswith("\0")}
-    if match.optional:
-        named = {name: replace(value, nullable=True) for name, value in named.items()}
-    return f"MATCH {', '.join(pattern.paths)}{where}", named
 
+    def extend(row: Row) -> Iterator[Row]:
+        rows: Iterable[Row] = [dict(row)]
+        for step in pattern.steps:
+            rows = step(rows)
+        return map(dict, rows)
 
-def _conditions(match: Match) -> list[Expression]:
-    def conjuncts(condition: Expression) -> list[Expression]:
-        if condition.operator != "AND":
-            return [condition]
-        return [each for operand in condition.operands for each in conjuncts(operand)]
-
-    own = [
-        Expression("all", (variable(each.name), condition), each.name)
-        if each.hops and each.name
-        else condition
-        for path in match.paths
-        for each in path.elements
-        for condition in each.conditions
-    ]
-    return [each for condition in (*own, match.where) if condition for each in conjuncts(condition)]
+    return extend, pattern.names - scope.variables
 
 
 class _Pattern:
     def __init__(self, outer: Scope, match: Match) -> None:
-        self.outer, self.match, self.layout = outer, match, outer.layout
-        self.new: dict[str, Value] = {}
-        self.paths: list[str] = []
-        self.tests: list[str] = []
-        self.edges: list[Value] = []
-        # The variables whose value one shortest path decides.
-        self.shortest: set[str | None] = set()
+        elements = [each for path in match.paths for each in path.elements]
+        self.names = {each.name for each in (*match.paths, *elements) if each.name}
+        self.scope, self.bound = outer.adding(self.names), set(outer.variables)
+        own = [condition for each in elements if not each.hops for condition in each.conditions]
+        self.waiting = [each for whole in (*own, match.where) if whole for each in conjuncts(whole)]
+        self.steps: list[Step] = []
+        # The variables of the edges so far. One MATCH uses no edge twice.
+        self.edges: list[Element] = []
+        self._test()
+        paths = list(match.paths)
+        while paths:
+            paths.sort(key=lambda path: (bool(path.shortest), self._cheapest(path)[0]))
+            self._add_path(paths.pop(0))
+        self._test(everything=True)
 
-    def add_path(self, path: Path) -> None:
-        nodes = [self._node(each) for each in path.elements[::2]]
-        code, witness = f"({nodes[0]})", f"{nodes[0]}.k"
-        for step, edge in enumerate(path.elements[1::2]):
-            arrow, witness = self._edge(edge, path, nodes[step], nodes[step + 1])
-            code += f"{arrow}({nodes[step + 1]})"
+    def _add_path(self, path: Path) -> None:
+        elements = path.elements
         if path.shortest:
-            if len(nodes) != 2 or (path.elements[1].hops or (1,))[0] > 1:
-                raise SettingsError("A shortest path has two nodes, and a least length of 0 or 1.")
-            self.shortest |= {path.name, path.elements[1].name}
-        if path.name:
-            name, edges = self.outer.fresh("w"), self.edges[len(self.edges) - len(nodes) + 1 :]
-            types = frozenset().union(*((each.type.item or each.type).names for each in edges))
-            parts = {
-                "nodes": Value(f"nodes({name})", list_of(Type("node", names=self.layout.labels))),
-                "edges": Value(f"rels({name})", list_of(Type("edge", names=types))),
-            }
-            code, self.new[path.name] = (
-                f"{name} = {code}",
-                self._unless_missed(make_map(parts, "path"), witness),
-            )
-        self.paths.append(code)
+            self._add_shortest(path)
+            return
+        start = self._cheapest(path)[1]
+        self._add_start(elements[start], elements[max(start - 1, 0) : start + 2])
+        for i in range(start, len(elements) - 1, 2):
+            self._add_edge(elements[i], elements[i + 1], elements[i + 2], backward=False)
+        for i in range(start, 0, -2):
+            self._add_edge(elements[i], elements[i - 1], elements[i - 2], backward=True)
+        if name := path.name:
+            self.steps.append(lambda rows: (row | {name: _walk(row, path)} for row in rows))
+            self._test(name)
 
-    def _unless_missed(self, value: Value, witness: str) -> Value:
-        """Where OPTIONAL MATCH finds nothing, Ladybug still makes up a path."""
-        return (
-            replace(value, code=f"(CASE WHEN {witness} IS NOT NULL THEN {value} END)")
-            if self.match.optional
-            else value
+    def _cheapest(self, path: Path) -> tuple[int, int]:
+        """About how many nodes the best start of a path has to try, and its place."""
+
+        def cost(place: int) -> int:
+            node = path.elements[place]
+            if any(each.name in self.bound for each in path.elements[max(place - 1, 0) : place + 2]):
+                return 0
+            if self._lookup(node):
+                return 1
+            is_filtered = any(self._needs(each) == {node.name} for each in self.waiting)
+            return 2 + sum(part.table.height for part in self._parts(node)) // (10 if is_filtered else 1)
+
+        return min((cost(place), place) for place in range(0, len(path.elements), 2))
+
+    def _parts(self, node: Element) -> list[Part]:
+        return [part for part in self.scope.layout.nodes if fits(part.name, node.labels)]
+
+    def _lookup(self, node: Element) -> tuple[str, Evaluate] | None:
+        """A property that a condition ties to values known by now, and the list of those."""
+        for each in self.waiting:
+            orders = {"=": (each.operands, each.operands[::-1]), "IN": (each.operands,)}.get(
+                each.operator, ()
+            )
+            for own, other in orders:
+                if (
+                    own.operator == "property"
+                    and own.operands[0] == variable(node.name)
+                    and not self._needs(other)
+                ):
+                    values = other if each.operator == "IN" else Expression("list", (other,))
+                    return own.detail, self.scope.compile(values)
+        return None
+
+    def _add_start(self, node: Element, beside: Iterable[Element] = ()) -> None:
+        name, parts, lookup = node.name, self._parts(node), self._lookup(node)
+        edge = next((x.name for x in beside if x is not node and not x.hops and x.name in self.bound), None)
+        is_bound = name in self.bound
+
+        def candidates(row: Row) -> Iterable[Node]:
+            if is_bound:
+                return _given(row[name], Node)
+            if edge:
+                return dict.fromkeys(each.end(side) for each in _given(row[edge], Edge) for side in (0, 1))
+            values = lookup[1](row) if lookup else None
+            if lookup and type(values) is list and all(each is None or type(each) is str for each in values):
+                texts = [each for each in dict.fromkeys(values) if each is not None]
+                return (Node(p, at) for p in parts for text in texts for at in p.rows_with(lookup[0], text))
+            return (Node(part, at) for part in parts for at in range(part.table.height))
+
+        def step(rows: Iterable[Row]) -> Iterator[Row]:
+            for row in rows:
+                for found in candidates(row):
+                    if found.part in parts:
+                        row[name] = found
+                        yield row
+
+        self.steps.append(step)
+        self._test(name)
+
+    def _onward(self, edge: Element, backward: bool, end: Element | None = None) -> Callable[[Row], Onward]:
+        """The hops that an edge of the pattern allows in a row. With `end`, only to that node's labels."""
+        direction = {"<": ">", ">": "<", "": ""}[edge.direction] if backward else edge.direction
+        parts = [part for part in self.scope.layout.edges if fits(part.name, edge.labels)]
+        if end is not None:
+            parts = [part for part in parts if set(part.ends or ()) & set(self._parts(end))]
+        onward, earlier = hops_along(parts, direction), list(self.edges)
+        earlier = [each for each in earlier if any(fits(part.name, each.labels) for part in parts)]
+        inner = self.scope.adding([edge.name])
+        if edge.hops and any(self._needs(each) - {edge.name} for each in edge.conditions):
+            raise SettingsError("A condition within a path of variable length can use earlier clauses only.")
+        tests = [inner.condition(each) for each in edge.conditions] if edge.hops else []
+        self.edges.append(edge)
+
+        def for_row(row: Row) -> Onward:
+            used = {each for x in earlier for each in (row[x.name] if x.hops else [row[x.name]])}
+            return lambda node: (
+                hop
+                for hop in onward(node)
+                if hop[0] not in used and all(test(row | {edge.name: hop[0]}) for test in tests)
+            )
+
+        return for_row if earlier or tests else lambda _: onward
+
+    def _add_edge(self, start: Element, edge: Element, end: Element, backward: bool) -> None:
+        onward, parts = self._onward(edge, backward, None if edge.hops else end), set(self._parts(end))
+        edge_is_bound, end_is_bound, order = (
+            edge.name in self.bound,
+            end.name in self.bound,
+            -1 if backward else 1,
         )
 
-    def _earlier(self, element: Element, kind: str) -> Value | None:
-        value = self.new.get(element.name or "") or self.outer.variables.get(element.name or "")
-        if value and value.type.kind not in (kind, "null"):
-            raise SettingsError(
-                f"The variable `{element.name}` holds a {value.type.kind}, which is no {kind}."
+        def reached(row: Row) -> Iterator[tuple[Any, Node]]:
+            first = row[start.name]
+            if not edge.hops:
+                return onward(row)(first)
+            return (
+                (trail, trail[-1][1] if trail else first) for trail in trails(first, onward(row), *edge.hops)
             )
-        return value
 
-    def _node(self, element: Element) -> Value:
-        earlier = self._earlier(element, "node")
-        possible = earlier.type.names if earlier else self.layout.labels
-        labels = frozenset(label for label in possible if fits(label, element.labels))
-        # Only a variable of a pattern can stand in another; a node out of a list is found by its number.
-        code = earlier.code if earlier and re.fullmatch(r"n\d+", earlier.code) else self.outer.fresh("n")
-        node = Value(code, Type("node", names=labels), nullable=False)
-        if earlier and earlier.code != code and labels:
-            self.tests.append(f"{code}.k = {earlier}.k")
-        if labels != possible or not labels or (earlier and earlier.nullable and not self.match.optional):
-            self.tests.append(self.layout.test(code, "node", labels))
-        if element.name and not earlier:
-            self.new[element.name] = node
-        return node
+        def step(rows: Iterable[Row]) -> Iterator[Row]:
+            for row in rows:
+                for way, node in reached(row):
+                    if node.part not in parts or (end_is_bound and row[end.name] != node):
+                        continue
+                    found = [hop[0] for hop in way[::order]] if edge.hops else way
+                    if not edge_is_bound or row[edge.name] == found:
+                        row[edge.name], row[end.name] = found, node
+                        yield row
 
-    def _edge(self, element: Element, path: Path, left: Value, right: Value) -> tuple[str, str]:
-        """The edge's code, and code that is null if it was not found."""
-        parts = [part for part in self.layout.edges if fits(part.name, element.labels)]
-        if not element.hops:
-            parts = [part for part in parts if _joins(part, left.type, element.direction, right.type)]
-        code, types = self.outer.fresh("r"), frozenset(part.name for part in parts)
-        tables, direction = [self.layout.edge_tables[name] for name in sorted(types)], element.direction
-        if not direction and not path.shortest and any(part.has_loops for part in parts):
-            if element.hops:
-                raise unsupported(
-                    "would follow a loop twice in a path without a direction", "Give a direction"
+        self.steps.append(step)
+        self._test(edge.name, end.name)
+
+    def _add_shortest(self, path: Path) -> None:
+        if len(path.elements) != 3 or (path.elements[1].hops or (1,))[0] > 1:
+            raise SettingsError("A shortest path has two nodes, and a least length of 0 or 1.")
+        start, edge, end = path.elements
+        self._add_start(start)
+        self._add_start(end)
+        least, most = edge.hops or (1, 1)
+        onward = self._onward(edge._replace(hops=(least, most)), backward=False)
+        self.edges[-1] = edge
+        self.bound |= {edge.name, path.name or edge.name}
+        tests, wanted = self._ready(), 1 if path.shortest == "SHORTEST" else None
+        is_reusable = len(self.edges) == 1 and not edge.conditions
+
+        def passing(row: Row, trails: Iterable[list[Hop]]) -> Iterator[Row]:
+            for trail in trails:
+                found = row | {edge.name: [hop[0] for hop in trail] if edge.hops else trail[0][0]}
+                found[path.name] = _walk(found, path)
+                if all(test(found) for test in tests):
+                    yield found
+
+        def step(rows: Iterable[Row]) -> Iterator[Row]:
+            search = None
+            for row in rows:
+                if least and row[start.name] == row[end.name]:
+                    raise SettingsError("A shortest path needs two different nodes. Add: WHERE a <> b")
+                if not (is_reusable and search and search.start == row[start.name]):
+                    search = Search(row[start.name], onward(row), most)
+                lengths = (
+                    list(islice(passing(row, each), wanted)) for each in search.by_length(row[end.name])
                 )
-            tables, direction = list(map(both_ways, tables)), ">"
-        edge, length, witness = Value(code, Type("edge", names=types), nullable=False), "", f"{code}.k"
-        if element.hops:
-            edge, witness = Value(f"rels({code})", list_of(edge.type)), f"length({code})"
-            length = self._length(element, path, parts)
-        self.edges.append(edge)
-        if earlier := self._earlier(element, edge.type.kind):
-            self.tests.append(f"{edge.identity} = {earlier.identity}")
-        elif element.name:
-            self.new[element.name] = self._unless_missed(edge, witness) if element.hops else edge
-        inside = f"[{code}:{'|'.join(tables) or NO_EDGES}{length}]"
-        return {"<": f"<-{inside}-", ">": f"-{inside}->", "": f"-{inside}-"}[direction], witness
+                yield from next(filter(None, lengths), ())
 
-    def _length(self, element: Element, path: Path, parts: list[Part]) -> str:
-        least, most = element.hops or (1, 1)
-        if least == 0 and (path.shortest or has_round_trip(parts, bool(element.direction))):
-            raise unsupported(
-                "loses the path of no edges where others lead back to its node", "Start at *1.."
-            )
-        if most is None and path.shortest:
-            most = LONGEST_PATH
-        elif most is None or most > LONGEST_PATH:
-            most = max(least, longest_trail(parts, bool(element.direction), LONGEST_PATH))
-        if most > LONGEST_PATH:
-            raise unsupported(
-                f"follows at most {LONGEST_PATH} edges, and a path of these could be longer",
-                "Give an upper bound, as in *1..4",
-            )
-        return f"* {path.shortest or 'TRAIL'} {least}..{most}"
+        self.steps.append(step)
 
-    def keep_edges_apart(self) -> None:
-        """In Neo4j, one MATCH uses no edge twice."""
-        for pair in combinations(self.edges, 2):
-            one, other = sorted(pair, key=lambda edge: edge.type.kind)
-            if not (one.type.item or one.type).names & (other.type.item or other.type).names:
-                continue
-            if other.type.is_element:
-                self.tests.append(f"{one}.k <> {other}.k")
-            elif one.type.is_element:
-                self.tests.append(f"NOT list_contains(properties({other}, 'k'), {one}.k)")
-            else:
-                both = f"list_concat(properties({one}, 'k'), properties({other}, 'k'))"
-                self.tests.append(f"size(list_distinct({both})) = size({one}) + size({other})")
+    def _needs(self, condition: Expression) -> set[str]:
+        return (mentioned(condition) & self.names) - self.bound
 
-    def add_condition(self, condition: Expression) -> None:
-        if condition.variables() & self.shortest:
-            raise unsupported("cannot look for the shortest path that meets a condition", "Filter after WITH")
-        twins = self._twins(condition) if self.match.optional else {}
-        self.tests.append(self.outer.adding(self.new | twins).condition(condition).code)
+    def _ready(self, everything: bool = False) -> list[Evaluate]:
+        """Takes the conditions whose variables are bound. One with rand() is for whole matches only."""
+        ready = [each for each in self.waiting if everything or not (self._needs(each) or each.is_random)]
+        self.waiting = [each for each in self.waiting if each not in ready]
+        return [self.scope.condition(each) for each in ready]
 
-    def _twins(self, condition: Expression) -> dict[str, Value]:
-        """Ladybug finds no optional match where a value from outside is null, whatever the condition.
-
-        So the properties of an outer node are read from the same node, matched again on the inside.
-        """
-        twins: dict[str, Value] = {}
-        for part in condition.walk():
-            if (part.detail[0] if part.operator == "call" else part.operator) not in _NULL_TOLERANT:
-                continue
-            for name in sorted((part.variables() & self.outer.variables.keys()) - twins.keys()):
-                value = self.outer.variables[name]
-                if value.nullable or value.type.kind == "edge":
-                    raise unsupported(
-                        f"would miss rows where `{name}` or its property is null in this inner WHERE",
-                        "Work that part out in a WITH before it, using coalesce()",
-                    )
-                if value.type.kind == "node":
-                    twins[name] = replace(value, code=self.outer.fresh("n"))
-                    self.paths.append(f"({twins[name]})")
-                    self.tests.append(f"{twins[name]}.k = {value}.k")
-        return twins
+    def _test(self, *bound: str, everything: bool = False) -> None:
+        self.bound.update(bound)
+        self.steps += [lambda rows, test=test: filter(test, rows) for test in self._ready(everything)]
 
 
-def _joins(part: Part, left: Type, direction: str, right: Type) -> bool:
-    source, target = (end.name for end in part.ends or ())
-    forward = source in left.names and target in right.names
-    backward = source in right.names and target in left.names
-    return {">": forward, "<": backward, "": forward or backward}[direction]
+def _given(value: Any, kind: type) -> list[Any]:
+    if value is not None and type(value) is not kind:
+        raise wrong_type("This place in a pattern", value)
+    return [] if value is None else [value]
+
+
+def _walk(row: Row, path: Path) -> Walk:
+    edges = [each for x in path.elements[1::2] for each in (row[x.name] if x.hops else [row[x.name]])]
+    nodes = [row[path.elements[0].name]]
+    for edge in edges:
+        nodes.append(edge.end(1) if edge.end(0) == nodes[-1] else edge.end(0))
+    return Walk(tuple(nodes), tuple(edges))

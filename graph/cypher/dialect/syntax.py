@@ -8,6 +8,10 @@ from typing import Any, NamedTuple
 
 from ...errors import SettingsError
 
+COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
+# Starts the name of a node or an edge that the query leaves without one.
+UNNAMED = "\0"
+
 
 def unsupported(what: str, advice: str = "") -> SettingsError:
     return SettingsError(f"The embedded Cypher engine {what}. {advice or 'This query needs a Neo4j store'}.")
@@ -27,7 +31,19 @@ class Expression:
             yield from operand.walk()
 
     def variables(self) -> set[str]:
-        return {each.detail for each in self.walk() if each.operator == "variable"}
+        return {each.detail for each in self.walk() if each.is_variable}
+
+    @property
+    def is_variable(self) -> bool:
+        return self.operator == "variable"
+
+    @property
+    def is_internal_id(self) -> bool:
+        return self.operator == "call" and len(self.operands) == 1 and self.detail[0] in ("id", "elementid")
+
+    @property
+    def is_random(self) -> bool:
+        return any(each.operator == "call" and each.detail[0] == "rand" for each in self.walk())
 
 
 def constant(value: Any) -> Expression:
@@ -41,7 +57,7 @@ def variable(name: str) -> Expression:
 class Element(NamedTuple):
     """A node or an edge in a pattern."""
 
-    name: str | None
+    name: str
     # A tree of "label", "AND", "OR" and "NOT".
     labels: Expression | None
     conditions: tuple[Expression, ...]
@@ -81,11 +97,52 @@ class Projection(NamedTuple):
     where: Expression | None
 
 
-Clause = Match | Unwind | Projection
+class Procedure(NamedTuple):
+    name: str
+    # The column after YIELD, and its variable.
+    yielded: tuple[str, str] | None = None
+    where: Expression | None = None
+
+
+class Subquery(NamedTuple):
+    """CALL { }."""
+
+    query: Query
+    # The names in brackets after CALL, if it has brackets.
+    imports: tuple[str, ...] | None
+    opens_with_with: bool
+    optional: bool
+
+
+Clause = Match | Unwind | Projection | Procedure | Subquery
 
 
 class Query(NamedTuple):
-    """Parts joined by UNION. The last clause of each is its RETURN."""
+    """Parts joined by UNION."""
 
     parts: tuple[tuple[Clause, ...], ...]
-    distinct: bool
+    distinct: bool = False
+
+
+def fits(name: str, labels: Expression | None) -> bool:
+    """Whether something with just this label or type satisfies a label expression."""
+    if labels is None or labels.operator == "label":
+        return labels is None or labels.detail == name
+    verdicts = [fits(name, each) for each in labels.operands]
+    return {"AND": all(verdicts), "OR": any(verdicts), "NOT": not verdicts[0]}[labels.operator]
+
+
+def conjuncts(condition: Expression) -> list[Expression]:
+    if condition.operator != "AND":
+        return [condition]
+    return [each for operand in condition.operands for each in conjuncts(operand)]
+
+
+def mentioned(tree: Any) -> set[str]:
+    """Every variable that a part of a query names, in its subqueries too."""
+    if isinstance(tree, Expression):
+        return {tree.detail} if tree.is_variable else mentioned((tree.operands, tree.detail))
+    if not isinstance(tree, tuple):
+        return set()
+    own = [tree.name] if isinstance(tree, Element) else tree.imports if isinstance(tree, Subquery) else None
+    return set(own or ()).union(*map(mentioned, tree))
