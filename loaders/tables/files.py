@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import chardetng_py
+import webencodings
 
 from ...graph.errors import DataError
 from ...graph.reporting import note
@@ -36,7 +37,7 @@ DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.B
 BLOCK_BYTES = 8 * limits.MB
 # The lines that the encoding is judged by.
 SAMPLE_BYTES = limits.MB
-NAME_THE_ENCODING = "Name its --encoding, such as windows-1250, or utf-16 for Windows' 'Unicode text'."
+NAME_THE_ENCODING = "Name its --encoding, such as windows-1250 or utf-16-le."
 
 
 def read_bytes(path: Path) -> bytes:
@@ -90,14 +91,19 @@ def as_utf8(data: bytes, origin: str, encoding: str | None) -> bytes:
     blocks = (data[start : start + BLOCK_BYTES] for start in range(0, len(data), BLOCK_BYTES))
     recoded = io.BytesIO()
     try:
-        recoded.writelines(map(str.encode, codecs.iterdecode(blocks, name)))
+        # As in a browser, a byte-order mark outranks the name.
+        decoded: Any = webencodings.iter_decode(
+            blocks, webencodings.Encoding(name, codecs.lookup(name)), "strict"
+        )
+        pieces, used = decoded
+        recoded.writelines(map(str.encode, pieces))
     except UnicodeError as error:
         last_block = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
         line = recoded.getvalue().count(b"\n") + last_block.count(b"\n") + 1
         raise DataError(f"{origin}, line {line}: not {name} text. {NAME_THE_ENCODING}") from None
-    text = recoded.getvalue().removeprefix(codecs.BOM_UTF8)
+    text = recoded.getvalue()
     if text.count(b"\0", 0, 1000) > 2:
         raise DataError(f"{origin} is not a table or text in {name}: it has zero bytes. {NAME_THE_ENCODING}")
-    if not encoding and name != "UTF-8":
+    if not encoding and not used.name.lower().startswith("utf"):
         note(f"{origin} was read as {name}. If its letters look wrong, give --encoding.")
     return text

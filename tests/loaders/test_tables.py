@@ -118,8 +118,9 @@ def test_an_encoding_can_be_named(write):
         read_table(path, ReadOptions(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
-def test_utf_16_is_read_once_it_is_named(encoding, write):
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_needs_a_byte_order_mark_or_its_name(encoding, write):
+    assert read_table(write("marked.csv", ("\ufeff" + CLEAN).encode(encoding))).frame.rows() == ROWS
     path = write("t.csv", CLEAN.encode(encoding))
     with pytest.raises(DataError, match=r"--encoding.*utf-16"):
         read_table(path)
