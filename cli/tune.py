@@ -5,7 +5,7 @@ import typer
 
 from .. import graph, loaders
 from ..graph.errors import SettingsError
-from .files import replacing
+from .files import refuse_other_kind, replacing
 from .options import Format, FormatOption, LabelArgument, PairsOption, TopKOption, new_app, store_of
 from .output import emit
 from .read_options import with_read_options
@@ -38,16 +38,13 @@ def tune(
     if output is None and DEFAULT_OUTPUT.exists():
         raise SettingsError(f"{DEFAULT_OUTPUT} exists. Name the file to write with --output.")
     output = output or DEFAULT_OUTPUT
-    if output.exists() and output.samefile(pairs):
-        raise SettingsError(f"--output would overwrite the pairs in {pairs}.")
+    refuse_other_kind(output, ".toml")
     tuned = graph.tune(store_of(ctx), label, loaders.read_pairs(pairs, options), top_k=top_k, **scoring)
     with replacing(output) as file:
         file.write(tuned.settings.to_toml())
     emit(tuned.weights, format)
-    gain = tuned.after - tuned.before
-    tell(
-        f"NDCG@{tuned.settings.top_k}: {tuned.before:.3f} before, {tuned.after:.3f} cross-validated ({gain:+.3f})."
-    )
+    gain, k = tuned.after - tuned.before, tuned.settings.top_k
+    tell(f"NDCG@{k}: {tuned.before:.3f} before, {tuned.after:.3f} cross-validated ({gain:+.3f}).")
     if gain <= 0:
         tell("Learning did not help on these pairs, so the weights are unchanged.")
     tell(f"Wrote {output}. Use it with: simgraph score {label} --config {output}")

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ..similarity.matrices import per_entry, row_sums
-
-Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 # Up to this many entries, interpreting a loop is quicker than compiling it.
 INTERPRETED_ENTRIES = 2_000
@@ -44,7 +42,7 @@ def undirected(scores: Any) -> csr_array:
     return csr_array(scores.maximum(scores.T))
 
 
-def at_size(loop: Loop, entries: int) -> Loop:
+def at_size(loop: Callable[..., Any], entries: int) -> Callable[..., Any]:
     """The loop itself for a small input, else compiled. Both give the same result."""
     return loop if entries <= INTERPRETED_ENTRIES else _compiled(loop)
 

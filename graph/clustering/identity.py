@@ -37,7 +37,7 @@ def _numbers_used(earlier: Clustering) -> int:
 
 
 def _heirs(ids: pl.Series, groups: np.ndarray, earlier: Clustering) -> pl.DataFrame:
-    """A group inherits from the community that gave it more than half of its members; of several, the most."""
+    """A group inherits from a community that gave it over half of its members; of several, the most."""
     members = earlier.members.read(["source", "target"])
     rows = positions(ids, members["source"])
     moves = pl.DataFrame({"id": members["target"].filter(rows >= 0), "group": groups[rows[rows >= 0]]})

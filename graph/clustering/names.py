@@ -10,7 +10,7 @@ import polars as pl
 
 from ..similarity.facets.facet import Facet, facets_of
 from ..similarity.scorer import Scorer
-from ..similarity.settings import Text
+from ..similarity.settings import Embedding, Text
 from .terms import strongest_features
 
 TERMS = 3
@@ -28,51 +28,12 @@ ID_APPEAL = 0.01
 SAME_WORD = 6
 # Every text facet counts as this one.
 WORDS = -1
-FILLER = [
-    "advanced",
-    "applied",
-    "basic",
-    "basics",
-    "course",
-    "courses",
-    "create",
-    "describe",
-    "elementary",
-    "explain",
-    "fundamentals",
-    "general",
-    "http",
-    "https",
-    "independent",
-    "intermediate",
-    "intro",
-    "introduction",
-    "introductory",
-    "learn",
-    "need",
-    "needs",
-    "new",
-    "org",
-    "please",
-    "selected",
-    "special",
-    "student",
-    "students",
-    "topic",
-    "topics",
-    "understand",
-    "understanding",
-    "www",
-    "january",
-    "february",
-    "april",
-    "june",
-    "july",
-    "september",
-    "october",
-    "november",
-    "december",
-]
+FILLER = """
+able advanced applied april basic basics course courses create december describe elementary explain february
+fundamentals general http https independent intermediate intro introduction introductory january july june
+learn namely need needs new november october org please selected september someone special student students
+topic topics understand understanding www
+"""
 TERM_SCHEMA = {
     **dict.fromkeys(("group", "facet"), pl.Int64),
     **dict.fromkeys(("term", "key"), pl.String),
@@ -106,7 +67,7 @@ def _sources(scorer: Scorer) -> Iterator[tuple[Facet, int, float]]:
     texts: list[str] = []
     for place, facet in enumerate(scorer.facets):
         if facet.weight > 0:
-            texts += facet.settings.properties if facet.settings.kind in ("text", "embedding") else ()
+            texts += facet.settings.properties if isinstance(facet.settings, Text | Embedding) else ()
         if facet.weight <= 0 or facet.names is None:
             continue
         if facet.settings.kind == "text":
@@ -133,7 +94,7 @@ def _terms(facet: Facet, place: int, appeal: float, groups: np.ndarray) -> pl.Da
     terms = features.with_columns(term=facet.names.gather(features["column"]), facet=pl.lit(place))
     if place == WORDS:
         scrap = term.str.contains("^[a-z]{1,2}$") & pl.lit(appeal != TITLE_APPEAL)
-        terms = terms.filter(~term.is_in(FILLER), ~scrap)
+        terms = terms.filter(~term.is_in(FILLER.split()), ~scrap)
     terms = terms.with_columns(
         pl.col("strength") * appeal, key=term.str.head(SAME_WORD) if place == WORDS else term
     )

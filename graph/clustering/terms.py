@@ -29,7 +29,7 @@ def strongest_features(matrix: csr_array, groups: np.ndarray) -> pl.DataFrame:
     overall = np.bincount(matrix.indices, weights, dimensions(matrix)[1]) / len(groups)
     # The real part counts members and the imaginary part adds weights, in one product.
     both = with_values(matrix, weights * np.complex64(1j) + 1)
-    members = membership(groups).astype(np.complex64)
+    members = csr_array(membership(groups), dtype=np.complex64)
     return pl.concat(
         _strongest(csr_array(block @ both), np.diff(block.indptr), overall, first)
         for first, block in _blocks(members)
@@ -43,7 +43,7 @@ def _blocks(members: csr_array) -> Iterator[tuple[int, csr_array]]:
 
 
 def _strongest(sums: csr_array, sizes: np.ndarray, overall: np.ndarray, first: int) -> pl.DataFrame:
-    shared = np.flatnonzero((sums.data.real > 1) & (sums.data.imag > 0))
+    shared = np.flatnonzero((np.real(sums.data) > 1) & (np.imag(sums.data) > 0))
     rows = per_entry(sums, np.arange(len(sizes)))[shared]
     columns, means = sums.indices[shared], sums.data[shared] / sizes[rows]
     # The small bonus lets a group that is the whole label be named by what its members share.

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from .facets.facet import Facet
+from .settings import FacetSettings
 
 SHOWN_FACETS, SHOWN_FEATURES = 3, 3
 # Parts are shown more finely than scores, so that their sum is still the score.
@@ -52,11 +53,15 @@ def reasons(facets: Sequence[Facet], parts: np.ndarray, shared: np.ndarray) -> p
 
 
 def _telling_order(facets: Sequence[Facet], parts: np.ndarray, by_part: np.ndarray) -> np.ndarray:
-    """What two nodes share themselves tells a reader more than the topics and words of their setting."""
-    background = np.array([each.settings.kind == "text" and not each.settings.is_plain for each in facets])
+    """What two nodes share themselves tells a reader more than their setting, or a number, does."""
+    background = np.array([_is_background(facet.settings) for facet in facets])
     if not background.any():
         return by_part
     return np.argsort(-parts * np.where(background, 1e-6, 1)[:, None], axis=0, kind="stable")
+
+
+def _is_background(settings: FacetSettings) -> bool:
+    return settings.kind == "number" or (settings.kind == "text" and not settings.is_plain)
 
 
 def shared_features(facet: Facet, columns: np.ndarray) -> pl.Series:

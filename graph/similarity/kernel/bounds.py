@@ -96,7 +96,7 @@ def _hub_penalty(facet: Measured, weight: float) -> list[tuple[csr_array, csr_ar
 
 def _is_dense_and_signed(facet: Measured) -> bool:
     cells = np.count_nonzero(facet.sizes) * dimensions(facet.matrix)[1]
-    return facet.matrix.nnz > cells / 2 and facet.matrix.data.min() < 0
+    return facet.matrix.nnz > cells / 2 and bool(facet.matrix.data.min() < 0)
 
 
 def _sparse_bound(facet: Measured, weight: float) -> tuple[csr_array, csr_array, int]:
@@ -104,7 +104,7 @@ def _sparse_bound(facet: Measured, weight: float) -> tuple[csr_array, csr_array,
     matrix = facet.matrix
     if facet.measure == LINK:
         asked = with_values(matrix, (matrix.data * weight).astype(np.float32))
-        return asked, csr_array(eye_array(len(facet.sizes), dtype=np.float32)), PRODUCT
+        return asked, csr_array(eye_array(len(facet.sizes)), dtype=np.float32), PRODUCT
     if facet.measure == DOT:
         values, operation = np.abs(matrix.data) * np.sqrt(weight), PRODUCT
     elif facet.measure in (JACCARD, OVERLAP, DICE):

@@ -1,12 +1,12 @@
 """How kernel functions are compiled."""
 
+from functools import partial
 from typing import Any
 
 from numba import njit
 
-compiled: Any = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+_jit: Any = partial(njit, error_model="numpy", no_cfunc_wrapper=True)
+compiled = _jit(cache=True, nogil=True)
 # For helpers of compiled functions, which need no way in from Python.
-helper: Any = njit(error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True, _nrt=False)
-inlined: Any = njit(
-    error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True, _nrt=False, forceinline=True
-)
+helper = _jit(no_cpython_wrapper=True, _nrt=False)
+inlined = _jit(no_cpython_wrapper=True, _nrt=False, forceinline=True)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..matrices import dimensions
 from .compiling import compiled, helper, inlined
 from .intrinsics import prefetch
 from .measures import DOT, LINK, PEARSON, Measured, correlation, finish
@@ -29,7 +30,7 @@ class Stack(NamedTuple):
 def stack_of(facets: Sequence[Measured], weights: Sequence[float]) -> Stack:
     matrices = [facet.matrix for facet in facets]
     first_entries = np.cumsum([0, *(matrix.nnz for matrix in matrices)])
-    first_columns = np.cumsum([0, *(np.shape(matrix)[1] for matrix in matrices)])
+    first_columns = np.cumsum([0, *(dimensions(matrix)[1] for matrix in matrices)])
     return Stack(
         starts=np.stack(
             [(each.indptr + first_entries[f]).astype(np.uint64) for f, each in enumerate(matrices)]
@@ -65,7 +66,7 @@ def facet_value(stack: Stack, facet: int, spread: np.ndarray, row: int, other: i
     """One facet's value between the row that is laid out and another."""
     measure = stack.measures[facet]
     if measure == LINK:
-        return spread[stack.first_columns[facet] + other]
+        return float(spread[stack.first_columns[facet] + other])
     if stack.sizes[facet, row] == 0:
         return 0.0
     shared = squares = other_squares = 0.0
