@@ -84,7 +84,7 @@ def community_colours(clustering: Clustering | None) -> pl.DataFrame:
 
 
 def write_files(graph: Graph, label: str, loaded: Sequence[str]) -> tuple[Path, Path]:
-    """Writes the style and the favourites. They go in the cache, which `remove` empties, as they name nodes."""
+    """The style and the favourites. They name nodes, so they go in the cache, which `remove` empties."""
     assert graph.cache
     graph.cache.mkdir(parents=True, exist_ok=True)
     style, favourites = graph.cache / "style.grass", graph.cache / "favourites.zip"
@@ -112,12 +112,12 @@ def _style(labels: Sequence[str], loaded: Sequence[str]) -> str:
     for number, colour in enumerate(COMMUNITY_COLOURS):
         rules[f"node.{COLOUR_PREFIX}{number}"] = filled(colour)
     rules[f"node.{COMMUNITY}"] = {"diameter": "100px", **filled("#2F3747", "#FFFFFF"), **named}
-    rules[f"relationship.{SIMILAR_TO}"] = {"color": "#D9480F", "shaft-width": "2px", "caption": "' '"}
-    rules[f"relationship.{IN_COMMUNITY}"] = {"caption": "' '"}
-    return "".join(
-        f"{selector} {{\n{''.join(f'  {key}: {value};{chr(10)}' for key, value in rule.items())}}}\n"
-        for selector, rule in rules.items()
-    )
+    rules[f"relationship.{SIMILAR_TO}"] = {"color": "#D9480F", "shaft-width": "2px", "caption": "''"}
+    rules[f"relationship.{IN_COMMUNITY}"] = {"caption": "''"}
+    lines = []
+    for selector, rule in rules.items():
+        lines += [f"{selector} {{", *(f"  {key}: {value};" for key, value in rule.items()), "}"]
+    return "\n".join([*lines, ""])
 
 
 def _questions(graph: Graph, label: str) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """The Cypher queries that ship in `queries/`, each under its file's name.
 
-A file starts with comments: what it answers, then `$name: Label` for a parameter that is a node, `$name: [Label]`
-for a list of nodes, and `$name = JSON` for a default.
+A file starts with comments: what it answers, then `$name: Label` for a parameter that is a node,
+`$name: [Label]` for a list of nodes, and `$name = JSON` for a default.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ class NamedQuery(NamedTuple):
 
 
 def shipped_queries() -> dict[str, NamedQuery]:
-    found = {file.name: file for file in (files(__package__) / "queries").iterdir()}
+    found = {file.name: file for file in (files("simgraph.loaders") / "queries").iterdir()}
     return {name.removesuffix(".cypher"): _parse(found[name].read_text("utf-8")) for name in sorted(found)}
 
 

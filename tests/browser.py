@@ -30,3 +30,26 @@ def chromium_page(width=1400, height=900, **options):
             yield browser.new_page(viewport={"width": width, "height": height}, **options)
         finally:
             browser.close()
+
+
+def sign_in_to_neo4j_browser(page, link, password):
+    page.set_default_timeout(60_000)
+    page.goto(link)
+    page.get_by_test_id("username").fill("neo4j")
+    page.get_by_test_id("password").fill(password)
+    page.get_by_test_id("connect").click()
+    page.get_by_text("You are connected").first.wait_for(state="attached")
+
+
+def drop_file(page, path):
+    """Drags a file onto Neo4j Browser."""
+    dragged = page.evaluate_handle(
+        """([name, bytes]) => {
+            const dragged = new DataTransfer();
+            dragged.items.add(new File([new Uint8Array(bytes)], name));
+            return dragged;
+        }""",
+        [path.name, list(path.read_bytes())],
+    )
+    for event in ("dragenter", "dragover", "drop"):
+        page.get_by_test_id("main").dispatch_event(event, {"dataTransfer": dragged})

@@ -17,7 +17,7 @@ from .tokens import parameter_names, tokenize
 
 
 def query(store: Store, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
-    """The rows of one Cypher statement that only reads. A node or an edge comes as a map of its properties."""
+    """The rows of one Cypher statement that only reads. A node or an edge comes as its properties."""
     parameters = parameters or {}
     check_read_only(cypher)
     check_parameters(cypher, parameters)

@@ -1,7 +1,7 @@
-"""Hands Ladybug the opening of a query that boils many matches down to groups, or to a few best rows.
+"""Hands Ladybug the opening of a query that boils many matches down to groups.
 
 That is where its joins pay. It gets only patterns of fixed length and plain scalar expressions: with lambdas,
-optional matches and subqueries it gives wrong rows without an error. No name of the user's reaches it.
+subqueries, and ORDER BY under a LIMIT, it gives wrong rows without an error. No user's name reaches it.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from .dialect.expressions import Scope
 from .dialect.projections import MOST_ROWS, Projector, held
-from .dialect.syntax import COMPARISONS, UNNAMED, Element, Expression, Match, Path, conjuncts, fits, variable
+from .dialect.syntax import COMPARISONS, UNNAMED, Element, Expression, Match, Path, conjuncts, fits
 from .dialect.values import Edge, Node
 from .layout import Part
 from .mirror import answer
@@ -36,13 +36,19 @@ class Code(NamedTuple):
 def shortcut(
     scope: Scope, matches: Sequence[Match], projector: Projector
 ) -> Callable[[], Iterable[Any]] | None:
-    if not projector.is_grouping and not (projector.order and projector.stop):
+    if _stays_beside_one_node(matches):
         return None
     try:
-        statement = _Statement(scope, matches)
-        return statement.groups(projector) if projector.is_grouping else statement.best_rows(projector)
+        return _Statement(scope, matches).groups(projector)
     except _NotPlainError:
         return None
+
+
+def _stays_beside_one_node(matches: Sequence[Match]) -> bool:
+    """Such a query reads so little that it would not repay copying the graph."""
+    elements = [each for match in matches for path in match.paths for each in path.elements]
+    has_id = any(x.operator == "=" and x.operands[0].detail == "id" for e in elements for x in e.conditions)
+    return has_id and sum(len(path.elements) // 2 for match in matches for path in match.paths) <= 1
 
 
 def _require(condition: Any) -> None:
@@ -83,7 +89,9 @@ class _Statement:
         returned = f"{'' if projector.calls else 'DISTINCT '}{_listed(texts)} LIMIT {MOST_ROWS + 1}"
 
         def fetch() -> Iterable[Sequence[Any]]:
-            rows = [[row[place] for place in places] for row in self._rows(returned)]
+            found = answer(self.schema, f"{self.opening} RETURN {returned}")
+            held(len(found))
+            rows = [[row[place] for place in places] for row in found]
             # Its threads finish in any order, and the same query should print the same rows.
             rows.sort(key=lambda row: [(value is None, value) for value in row[:width]])
             for row in rows:
@@ -93,26 +101,6 @@ class _Statement:
                 ]
 
         return fetch
-
-    def best_rows(self, projector: Projector) -> Callable[[], Iterable[dict[str, Any]]]:
-        renamed = {name: each for name, each in projector.items.items() if each != variable(name)}
-        order = []
-        for key, descending in projector.order:
-            _require(key.is_variable or not key.variables() & renamed.keys())
-            code = self._varying(renamed.get(key.detail, key) if key.is_variable else key)
-            _require(code.type in TYPES.values())
-            order.append(f"{code.text} DESC" if descending else code.text)
-        numbers = [f"{code}.k" for code in self.codes.values()]
-        stop = min(projector.stop or 0, MOST_ROWS + 1)
-        returned = f"{_listed(numbers)} ORDER BY {', '.join([*order, *numbers])} LIMIT {stop}"
-        return lambda: (
-            dict(zip(self.codes, map(self._element, row), strict=True)) for row in self._rows(returned)
-        )
-
-    def _rows(self, returned: str) -> list[list[Any]]:
-        rows = answer(self.schema, f"{self.opening} RETURN {returned}")
-        held(len(rows))
-        return rows
 
     def _element(self, key: int) -> Node | Edge:
         part = self.layout.parts[bisect_right(self.layout.parts, key, key=lambda each: each.first_key) - 1]
@@ -147,7 +135,7 @@ class _Statement:
         _require(self.parts[element.name])
 
     def _ways(self, left: Element, edge: Element, right: Element) -> list[tuple[Part, Part, Part]]:
-        """The parts of edges that can join these nodes, each with the parts of the left and the right node."""
+        """The parts of edges that can join these nodes, each with the parts at its left and right."""
         return [
             (part, part.ends[side], part.ends[1 - side])
             for part in self.layout.edges

@@ -1,4 +1,4 @@
-"""A graph as Cypher sees it: parts of nodes and of edges, whose cells and links are read when first needed."""
+"""A graph as Cypher sees it: parts of nodes and of edges, whose cells and links are read on demand."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ class Part:
         ]
 
     def edges_at(self, side: int, node_row: int) -> Iterator[tuple[int, int]]:
-        """The rows of the edges that start (side 0) or end (side 1) at a node, and those of their other ends."""
+        """The rows of the edges that start (side 0) or end (side 1) at a node, and of their other ends."""
         if side not in self._links:
             assert self.ends
             degrees = np.bincount(self.end_rows[side], minlength=self.ends[side].table.height)

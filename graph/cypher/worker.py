@@ -24,7 +24,7 @@ class Job(NamedTuple):
     threads: int
 
 
-def _memory_settings() -> dict[str, int]:
+def _memory_settings() -> dict[str, Any]:
     """Ladybug reserves 8 TB of addresses and most of the machine's memory, whatever the caps on it."""
     if os.name != "posix":
         return {}

@@ -239,3 +239,61 @@ UNWIND [1, 2, 2] AS a UNWIND [a, 3] AS b RETURN a, b, count(*)
 UNWIND [1, 1] AS a MATCH (s:Subject {id: '7'}) UNWIND s.tags + ['x', 'x'] AS b RETURN a, b
 UNWIND [3, 1, 2, null] AS a WITH a ORDER BY a DESC RETURN collect(a), count(a), count(*)
 WITH [1, 2, 3] AS l, 'x' AS s RETURN [x IN l WHERE x > 1], l[1], size(l), 2 IN l, s + s, reverse(l), [x IN l | [x, x]], [x IN l | {x: x}]
+// Subqueries, comprehensions and paths
+MATCH (s:Subject) CALL (s) { MATCH (s)-[:REQUIRES]->(r) WITH count(r) AS n RETURN n + s.order AS m } RETURN s.id, m
+MATCH (s:Subject) OPTIONAL CALL (s) { MATCH (s)-[:REQUIRES]->(r) RETURN r } RETURN s.id, r.id
+MATCH (t:Teacher) CALL { MATCH (t:Subject) RETURN count(t) AS n } RETURN t.id, n
+CALL { MATCH (t:Teacher) RETURN t.share AS x UNION MATCH (s:Subject) RETURN s.share AS x } RETURN count(*), count(x)
+MATCH (s:Subject) RETURN s.id, COLLECT { MATCH (s)-->(o) RETURN DISTINCT o.id ORDER BY o.id DESC LIMIT 2 }
+MATCH (s:Subject) RETURN s.id, size([p = (s)-[:REQUIRES|EXCLUDES]-(o) WHERE o:Subject | length(p)]), COUNT { MATCH (s)--(o) RETURN DISTINCT o }
+MATCH (s:Subject) WHERE EXISTS { MATCH (s)-[:TAUGHT_BY]->(t) WITH count(t) AS n WHERE n > s.level } RETURN s.id
+MATCH (s:Subject) WITH s, count(*) AS n RETURN s.id, n + COUNT { (s)-->() } ORDER BY s.id
+MATCH (a:Subject)-[:REQUIRES|EXCLUDES*0..3]-(b) RETURN a.id, b.id, count(*)
+MATCH (a:Subject)-[r:REQUIRES WHERE r.alternative < 3]->{2}(b)-[:REQUIRES]->*(c) RETURN a.id, b.id, c.id, size(r)
+MATCH p = (a)-[r:REQUIRES*1..3]->(:Subject {id: '007'}) RETURN [n IN nodes(p) | n.id], [x IN r | startNode(x).id + endNode(x).id]
+MATCH p = allShortestPaths((a:Subject {id: 'S6'})-[:REQUIRES*]-(b:Subject {id: '007'})) WHERE length(p) > 3 RETURN [n IN nodes(p) | n.id]
+MATCH p = shortestPath((a:Subject {id: 'S6'})-[*]-(b:Teacher)) WHERE none(r IN relationships(p) WHERE type(r) = 'SIMILAR_TO') AND b.id < 't3' RETURN b.id, length(p)
+MATCH p = shortestPath((a:Subject {id: '7'})-[:REQUIRES*0..1]->(b:Subject)) RETURN b.id, length(p)
+MATCH (a:Subject) WHERE a.id = '7' OR a.name = 'none' OR a.id IN ['7', 'S5', null] RETURN a.id
+MATCH (a:Subject) WHERE a.level IN [1.0, '2'] RETURN a.id
+MATCH (a:Subject)-[r]->(b) WITH r ORDER BY type(r), a.id, b.id LIMIT 4 MATCH (x)-[r]-(y) RETURN x.id, y.id
+// Mixed types, infinity and times
+UNWIND [1, 'a', null, true, 2.5, [1], [], {a: 1}, 0.0 / 0, date('2020-01-01'), -1.0 / 0] AS x RETURN toStringOrNull(x) ORDER BY x
+UNWIND [1, 1.0, true, '1', [1], [1.0], null, null] AS x RETURN count(DISTINCT x), toString(max(x)), size(min(x))
+RETURN [1, 2] < [1, 3], [1] < [1, 0], [1, null] = [1, 2], [1, null] = [2, 2], {a: 1} = {a: 1.0}, true > false, 1 = true, [1] IN [[1]], 'a' IN [null], [1] + [[2]]
+RETURN toString(1.0 / 0), toString(sqrt(-1)), toString(log(0)), -5.5 % 2, 7 % -2, toString(2 ^ 2), toString(round(3)), toString(sum(1)), toString(avg(2)), isNaN(0.0 / 0.0), e(), tan(1), atan(1)
+RETURN toBoolean('TRUE'), toBoolean(' false'), toBoolean('x'), toBoolean(0), toFloatOrNull([1]), toIntegerOrNull('1e2'), nullIf(1, 1.0), nullIf(1, null), isEmpty([]), keys({a: null}), {a: {b: 1}}['a'].b, size(null)
+UNWIND 5 AS x RETURN x, CASE WHEN x > 9 THEN 1 / 0 ELSE 1 END, reduce(l = [], i IN range(1, 3) | [i] + l) LIMIT 1 + 1
+WITH datetime('2024-12-30T23:15:01.5+02:00') AS t RETURN t, toString(t), t.epochMillis, t.hour, t.week, t.weekYear, t.quarter, t.ordinalDay, date(t), t > datetime('2024-12-30T21:00Z')
+RETURN date({year: 2024, month: 2}), datetime({year: 2024, month: 2, day: 3, hour: 4}), datetime('2024-02-03'), toString(datetime({epochSeconds: -60})), date(null), date('2024-01-01') = datetime('2024-01-01')
+MATCH (s:Subject) RETURN s.id, COLLECT { MATCH (s)-[:TAUGHT_BY]->(t) WITH count(t) AS n RETURN n }
+MATCH (s:Subject) RETURN s.id, COLLECT { MATCH (s)-[:TAUGHT_BY]->(t) RETURN count(t) }
+MATCH (s:Subject) RETURN s.id, COLLECT { MATCH (t:None) WITH count(t) AS n RETURN n }
+MATCH (s:Subject) RETURN s.id, EXISTS { MATCH (s)-[:TAUGHT_BY]->(t) WITH count(t) AS n WHERE n < 1 }
+MATCH (s:Subject) RETURN s.id, COUNT { MATCH (s)-[:TAUGHT_BY]->(t) WITH count(t) AS n RETURN n + s.order }
+MATCH (s:Subject) CALL { WITH s MATCH (s)-[:TAUGHT_BY]->(t) WITH count(t) AS n RETURN n } RETURN s.id, n
+MATCH (s:Subject) WITH s, 'x' + s.open AS t RETURN t
+MATCH (s:Subject) RETURN s.id, s.level AS level, count(*) ORDER BY s.level + 1, s.id
+MATCH (s:Subject)-[r]->() RETURN s.id AS s, count(r) AS r ORDER BY r, s
+MATCH (s:Subject)-[r]->() WITH s, count(r) AS r ORDER BY s.order RETURN r
+MATCH (s:Subject) RETURN s.id AS id, count(s) AS s ORDER BY id
+MATCH (s:Subject) RETURN sum(s.level), avg(DISTINCT s.level), toString(sum(s.share * 0)), min(s.name), max(s.name)
+MATCH (s:Subject) WHERE s.level = 99 RETURN toString(sum(s.share)), avg(s.share), count(*)
+MATCH (a)-[:EXCLUDES]->(a) RETURN count(*)
+MATCH (a:Subject)-[r]-(b) RETURN count(*), count(DISTINCT r)
+MATCH (a:Step)-[r]-(b)-[q]-(c) RETURN count(*), count(DISTINCT r)
+MATCH (s:Subject) RETURN count(1), count(null), count('*'), count(s.open), max(s.open), count(s.level > 1), count(DISTINCT s.level IS NULL)
+MATCH (n) WHERE n.id IS NULL RETURN count(n)
+MATCH (n) WHERE n.year IS NULL RETURN count(n)
+MATCH (n) WHERE n.name CONTAINS 'ß' OR n.name > 'Z' RETURN count(n), max(n.name)
+MATCH (s:Subject) WHERE s.name STARTS WITH 'Ž' OR s.name ENDS WITH '👍🏽' RETURN count(*)
+MATCH (s:Subject) WHERE s.name CONTAINS 'x 1' OR s.name CONTAINS 'Algorithms' RETURN count(*)
+MATCH (s:Subject) RETURN s.share * 0, count(*)
+MATCH (s:Subject) RETURN DISTINCT s.share * 0 AS z, s.level * 0.0 AS y
+MATCH (s:Subject), (t:Teacher) WHERE s.level = t.share RETURN t.id, count(*)
+MATCH (s:Subject), (t:Subject) WHERE s.level = t.level RETURN s.level, count(*)
+MATCH (s:Subject) WHERE s.open RETURN s.open, count(*)
+MATCH (s:Subject) WHERE NOT s.open AND s.order > -1 RETURN s:Teacher, count(*)
+MATCH (s:Subject) RETURN CASE s.level WHEN 1, 2 THEN 'low' ELSE 'x' END
+MATCH (s:Subject) RETURN s.id, CASE WHEN s.level > 1 THEN 1 END + 1, -s.order ^ 2, NOT s.level IN [1], s.level + 1 IN [2], s.level IS NULL = true
+MATCH (a:Subject {id: '7'}), (b:Subject {id: 'S6'}) RETURN length(shortestPath((a)-[:REQUIRES*]-(b)))

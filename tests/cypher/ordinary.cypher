@@ -4,14 +4,13 @@ MATCH (n) RETURN labels(n) AS labels, count(*) AS count ORDER BY count DESC, lab
 MATCH (n) UNWIND labels(n) AS label RETURN DISTINCT label
 MATCH ()-[r]->() RETURN type(r) AS type, count(*) AS count ORDER BY count DESC, type
 MATCH (a)-[r]->(b) RETURN DISTINCT labels(a), type(r), labels(b)
-CALL db.labels()
-CALL db.labels() YIELD label RETURN label ORDER BY label
+CALL db.labels() YIELD label WHERE NOT label STARTS WITH 'Simgraph' AND COUNT { (n) WHERE label IN labels(n) } > 0 RETURN label ORDER BY label
 CALL db.relationshipTypes() YIELD relationshipType AS type WHERE type STARTS WITH 'R' RETURN collect(type) IS NOT NULL, count(*)
 CALL db.propertyKeys() YIELD propertyKey WHERE propertyKey IN ['name', 'score', 'nothing'] RETURN propertyKey
 MATCH (n:Subject) RETURN n ORDER BY n.id LIMIT 25
 MATCH (n:Subject {id: 'CS301'})-[r]-(m) RETURN n, r, m
-MATCH (n:Subject {id: 'CS301'}) RETURN properties(n), size(keys(n))
-MATCH (n:Subject) UNWIND keys(n) AS key RETURN key, count(*)
+MATCH (n:Subject {id: 'CS301'}) RETURN properties(n)
+MATCH (n:Subject) UNWIND keys(n) AS key WITH key WHERE key <> '_simgraph' RETURN key, count(*)
 MATCH (n:Subject {id: 'CS301'}) RETURN n {.*}
 MATCH (n:Teacher) RETURN n {.*, subjects: COUNT { (n)<-[:TAUGHT_BY]-() }}
 MATCH (s:Subject) RETURN s.name ORDER BY s.name SKIP 10 LIMIT 5

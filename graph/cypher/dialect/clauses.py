@@ -18,7 +18,7 @@ from .values import identity
 
 # From the rows so far, and the variables of an outer query, to the next rows.
 Stage = Callable[[Iterable[Any], Row], Iterable[Any]]
-# Another way to the groups, or the first rows, of the MATCH clauses that open a query; or None.
+# Another way to the groups of the MATCH clauses that open a query; or None.
 Shortcut = Callable[[Scope, Sequence[Match], Projector], Callable[[], Iterable[Any]] | None]
 
 _PROCEDURES: dict[str, tuple[str, Callable[[Layout], Iterable[str]]]] = {
@@ -52,10 +52,11 @@ def _plan_part(clauses: Sequence[Clause], scope: Scope, shortcut: Shortcut | Non
             scope, columns = scope.adding(names), list(names)
             continue
         projector = Projector(scope, clause)
-        if shortcut and 0 < place == len(opening) and (fetch := shortcut(scope, opening, projector)):
-            stages = [lambda *_, fetch=fetch: fetch()]
-        elif projector.is_grouping:
-            stages.append(lambda rows, _, group=projector.group: group(rows))
+        if projector.is_grouping:
+            if shortcut and 0 < place == len(opening) and (fetch := shortcut(scope, opening, projector)):
+                stages = [lambda *_, fetch=fetch: fetch()]
+            else:
+                stages.append(lambda rows, _, group=projector.group: group(rows))
         stages.append(projector.finish)
         scope, columns = projector.after, list(projector.items)
 
@@ -75,20 +76,24 @@ def _extension(scope: Scope, clause: Clause) -> tuple[Callable[[Row], Iterable[R
         return lambda row: (row | {clause.name: each} for each in _listed(items(row))), [clause.name]
     if isinstance(clause, Procedure):
         return _procedure(scope, clause)
-    if isinstance(clause, Subquery):
-        given = scope.variables if clause.imports == ("*",) else frozenset(clause.imports or ())
-        if missing := given - scope.variables:
-            raise SettingsError(f"The variable `{min(missing)}` is not defined.")
-        # Without brackets after CALL, it is a WITH at the start that takes variables in.
-        sees = scope.variables if clause.imports is None and clause.opens_with_with else given
-        names, run = plan_query(clause.query, replace(scope, variables=sees, imported=given))
-
-        def extend(row: Row) -> Iterator[Row]:
-            return (row | {name: each[name] for name in names} for each in run(row))
-    else:
-        assert isinstance(clause, Match)
-        extend, names = compile_match(scope, clause)
+    assert isinstance(clause, Match | Subquery)
+    extend, names = compile_match(scope, clause) if isinstance(clause, Match) else _subquery(scope, clause)
     return partial(_or_nulls, extend, names) if clause.optional else extend, names
+
+
+def _subquery(scope: Scope, clause: Subquery) -> tuple[Callable[[Row], Iterator[Row]], list[str]]:
+    given = scope.variables if clause.imports == ("*",) else frozenset(clause.imports or ())
+    if missing := given - scope.variables:
+        raise SettingsError(f"The variable `{min(missing)}` is not defined.")
+    # Without brackets after CALL, it is a WITH at the start that takes variables in.
+    sees = scope.variables if clause.imports is None and clause.opens_with_with else given
+    names, run = plan_query(clause.query, replace(scope, variables=sees, imported=given, is_correlated=False))
+
+    def extend(row: Row) -> Iterator[Row]:
+        for each in run({name: row[name] for name in sees & row.keys()}):
+            yield row | {name: each[name] for name in names}
+
+    return extend, names
 
 
 def _or_nulls(extend: Callable[[Row], Iterator[Row]], names: Iterable[str], row: Row) -> Iterator[Row]:

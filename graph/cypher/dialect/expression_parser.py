@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Collection
 
-from .pattern_parser import PatternParser
+from .pattern_parser import SHORTEST, PatternParser
 from .syntax import COMPARISONS, Expression, Match, Projection, Query, constant, variable
 
 QUANTIFIERS = ("ANY", "ALL", "NONE", "SINGLE")
@@ -80,6 +80,10 @@ class ExpressionParser(PatternParser):
         token = self.peek()
         if self.at_pattern():
             return Expression("EXISTS", detail=Query(((Match((self.path(),)),),)))
+        if token.key in SHORTEST and self.peek(1).key == "(":
+            name = self._unnamed() + "path"
+            paths = _collected(Match((self.path()._replace(name=name),)), variable(name))
+            return Expression("index", (paths, constant(0))) if token.key == "SHORTESTPATH" else paths
         if token.kind not in ("word", "quoted", "string", "number", "parameter") and token.key not in (
             "(",
             "[",
@@ -135,9 +139,9 @@ class ExpressionParser(PatternParser):
     def _pattern_comprehension(self) -> Expression:
         match = Match((self.path(),), self._where_before_bar())
         self.expect("|")
-        returned = Projection(False, (("item", self.expression()),), False, (), None, None, None)
+        collected = _collected(match, self.expression())
         self.expect("]")
-        return Expression("COLLECT", detail=Query(((match, returned),)))
+        return collected
 
     def _where_before_bar(self) -> Expression | None:
         """In `[x IN list WHERE x:A | x.name]`, the bar does not join two labels."""
@@ -154,9 +158,12 @@ class ExpressionParser(PatternParser):
         """Operands: a condition and a result in turn, then the result otherwise."""
         subject, operands = None if self.at("WHEN") else self.expression(), []
         while self.take("WHEN"):
-            test = self.expression()
+            if subject:
+                test = Expression("IN", (subject, Expression("list", self.separated(self.expression))))
+            else:
+                test = self.expression()
             self.expect("THEN")
-            operands += [Expression("=", (subject, test)) if subject else test, self.expression()]
+            operands += [test, self.expression()]
         if not operands:
             raise self.unexpected("WHEN")
         operands.append(self.expression() if self.take("ELSE") else constant(None))
@@ -207,6 +214,11 @@ class ExpressionParser(PatternParser):
 
         entries = self.separated(entry, "}")
         return Expression("projection", (subject, _map(tuple(filter(None, entries)))), None in entries)
+
+
+def _collected(match: Match, item: Expression) -> Expression:
+    returned = Projection(False, (("item", item),), False, (), None, None, None)
+    return Expression("COLLECT", detail=Query(((match, returned),)))
 
 
 def _map(entries: tuple[tuple[str, Expression], ...]) -> Expression:

@@ -11,7 +11,7 @@ from ...errors import SettingsError
 from ..layout import Layout
 from .functions import AGGREGATES, function
 from .operators import BINARY, part_of, property_of
-from .syntax import COMPARISONS, Expression, Query, fits
+from .syntax import COMPARISONS, Expression, Query, fits, mentioned
 from .values import Edge, Node, every, key_of, negate, properties, some, wrong_type
 
 # Variables by name. What has no name that a user could write, such as an aggregate, is under a number.
@@ -42,6 +42,8 @@ class Scope:
     variables: frozenset[str] = frozenset()
     # The variables of an outer query, which no WITH puts out of scope.
     imported: frozenset[str] = frozenset()
+    # True in an EXISTS, COUNT or COLLECT that uses one of those.
+    is_correlated: bool = False
     # Where in the row a grouping has put the expressions that it worked out.
     known: Mapping[Expression, int] = field(default_factory=dict)
 
@@ -91,7 +93,10 @@ class Scope:
         return _applied(operator, [self.compile(each) for each in operands], detail)
 
     def _subquery(self, kind: str, query: Query) -> Evaluate:
-        columns, run = self.plan(query, replace(self, imported=self.variables, known={}))
+        is_correlated = bool(mentioned(query) & self.variables)
+        columns, run = self.plan(
+            query, replace(self, imported=self.variables, is_correlated=is_correlated, known={})
+        )
         if kind == "EXISTS":
             return lambda row: any(True for _ in run(row))
         if kind == "COUNT":

@@ -98,7 +98,7 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], *tuple[tuple[type, ...], ...]]] 
     "abs": (abs, NUMBERS),
     "sign": (lambda number: (number > 0) - (number < 0), NUMBERS),
     "isnan": (math.isnan, NUMBERS),
-    **{name: (lambda x, apply=as_in_java(each): apply(x), NUMBERS) for name, each in _MATH.items()},
+    **{name: (as_in_java(each), NUMBERS) for name, each in _MATH.items()},
     "pi": (lambda: math.pi,),
     "e": (lambda: math.e,),
     "rand": (lambda: random.random(),),
@@ -133,8 +133,8 @@ def function(name: str, arguments: int) -> Callable[..., Any]:
         inspect.signature(apply).bind(*range(arguments))
     except TypeError:
         arguments = -1
-    if arguments < 0 or (name not in _NULL_TOLERANT and arguments > len(types)):
-        raise unsupported(f"has no {name}() of so many arguments")
+    if arguments < min(len(types), 1) or (name not in _NULL_TOLERANT and arguments > len(types)):
+        raise unsupported(f"has no {name}() with this number of arguments")
 
     def call(*values: Any) -> Any:
         for value, allowed in zip(values, types, strict=False):

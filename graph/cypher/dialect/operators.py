@@ -101,7 +101,9 @@ def _add(left: Any, right: Any) -> Any:
         return None
     if list in (type(left), type(right)):
         return (left if type(left) is list else [left]) + (right if type(right) is list else [right])
-    return to_text(left) + to_text(right) if str in (type(left), type(right)) else _sum(left, right)
+    if str in (kinds := {type(left), type(right)}) and kinds <= {str, bool, *NUMBERS}:
+        return to_text(left) + to_text(right)
+    return _sum(left, right)
 
 
 def to_text(value: Any) -> str:

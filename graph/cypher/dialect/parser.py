@@ -48,7 +48,7 @@ class _Parser(ExpressionParser):
             self.expect("AS")
             return Unwind(items, self.name())
         if not optional and self.take("WITH"):
-            return self._projection()._replace(where=self.where())
+            return self._projection()._replace(where=self.where(), is_with=True)
         raise self.unexpected("MATCH, WITH, UNWIND, CALL or RETURN")
 
     def _procedure(self) -> Procedure:

@@ -78,21 +78,22 @@ class _Pattern:
     def _parts(self, node: Element) -> list[Part]:
         return [part for part in self.scope.layout.nodes if fits(part.name, node.labels)]
 
-    def _lookup(self, node: Element) -> tuple[str, Evaluate] | None:
-        """A property that a condition ties to values known by now, and the list of those."""
-        for each in self.waiting:
-            orders = {"=": (each.operands, each.operands[::-1]), "IN": (each.operands,)}.get(
-                each.operator, ()
-            )
-            for own, other in orders:
-                if (
-                    own.operator == "property"
-                    and own.operands[0] == variable(node.name)
-                    and not self._needs(other)
-                ):
-                    values = other if each.operator == "IN" else Expression("list", (other,))
-                    return own.detail, self.scope.compile(values)
-        return None
+    def _lookup(self, node: Element) -> list[tuple[str, Evaluate]]:
+        """Properties with lists of values known by now, such that a condition asks for one of them."""
+
+        def of(condition: Expression) -> list[tuple[str, Evaluate]]:
+            operator, operands = condition.operator, condition.operands
+            if operator == "OR":
+                left, right = map(of, operands)
+                return left + right if left and right else []
+            for own, other in {"=": (operands, operands[::-1]), "IN": (operands,)}.get(operator, ()):
+                is_own = own.operator == "property" and own.operands[0] == variable(node.name)
+                if is_own and not self._needs(other) and not other.is_random:
+                    values = other if operator == "IN" else Expression("list", (other,))
+                    return [(own.detail, self.scope.compile(values))]
+            return []
+
+        return [] if node.name in self.bound else next(filter(None, map(of, self.waiting)), [])
 
     def _add_start(self, node: Element, beside: Iterable[Element] = ()) -> None:
         name, parts, lookup = node.name, self._parts(node), self._lookup(node)
@@ -104,10 +105,12 @@ class _Pattern:
                 return _given(row[name], Node)
             if edge:
                 return dict.fromkeys(each.end(side) for each in _given(row[edge], Edge) for side in (0, 1))
-            values = lookup[1](row) if lookup else None
-            if lookup and type(values) is list and all(each is None or type(each) is str for each in values):
-                texts = [each for each in dict.fromkeys(values) if each is not None]
-                return (Node(p, at) for p in parts for text in texts for at in p.rows_with(lookup[0], text))
+            wanted = [(key, values(row)) for key, values in lookup]
+            if wanted and all(_are_texts(values) for _, values in wanted):
+                cells = [(key, text) for key, values in wanted for text in values if text is not None]
+                return dict.fromkeys(
+                    Node(x, at) for x in parts for cell in cells for at in x.rows_with(*cell)
+                )
             return (Node(part, at) for part in parts for at in range(part.table.height))
 
         def step(rows: Iterable[Row]) -> Iterator[Row]:
@@ -219,6 +222,10 @@ class _Pattern:
     def _test(self, *bound: str, everything: bool = False) -> None:
         self.bound.update(bound)
         self.steps += [lambda rows, test=test: filter(test, rows) for test in self._ready(everything)]
+
+
+def _are_texts(values: Any) -> bool:
+    return type(values) is list and all(each is None or type(each) is str for each in values)
 
 
 def _given(value: Any, kind: type) -> list[Any]:

@@ -44,6 +44,8 @@ class Projector:
         self.skip, limit = (_row_count(scope, each) for each in (clause.skip, clause.limit))
         self.stop = None if limit is None else limit + (self.skip or 0)
         self.after = replace(scope, variables=scope.imported | self.items.keys(), known={})
+        # There, Neo4j groups a WITH by the outer variables too, so that no rows make no group.
+        self._is_one_group = not self.keys and not (scope.is_correlated and clause.is_with)
         if self.is_grouping:
             self._keys = [scope.compile(each) for each in self.keys]
             self._arguments = [_arguments(scope, each) for each in self.calls]
@@ -58,7 +60,7 @@ class Projector:
     def group(self, rows: Iterable[Row]) -> Iterator[Sequence[Any]]:
         """For each group, its keys and then its aggregates."""
         groups: dict[Any, tuple[list[Any], list[list[Any]], list[list[Any]]]] = {}
-        if not self.keys:
+        if self._is_one_group:
             groups[()] = [], [[] for _ in self.calls], [[] for _ in self.calls]
         for count, row in enumerate(rows):
             keys = [each(row) for each in self._keys]

@@ -95,6 +95,7 @@ class Projection(NamedTuple):
     skip: Expression | None
     limit: Expression | None
     where: Expression | None
+    is_with: bool = False
 
 
 class Procedure(NamedTuple):

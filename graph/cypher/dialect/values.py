@@ -41,22 +41,18 @@ class Walk:
 
 # In Neo4j's ascending order.
 _KINDS = {
-    **{
-        dict: "a map",
-        Node: "a node",
-        Edge: "an edge",
-        list: "a list",
-        Walk: "a path",
-        datetime: "a datetime",
-    },
-    **{
-        date: "a date",
-        str: "text",
-        bool: "a boolean",
-        int: "an integer",
-        float: "a float",
-        type(None): "null",
-    },
+    dict: "a map",
+    Node: "a node",
+    Edge: "an edge",
+    list: "a list",
+    Walk: "a path",
+    datetime: "a datetime",
+    date: "a date",
+    str: "text",
+    bool: "a boolean",
+    int: "an integer",
+    float: "a float",
+    type(None): "null",
 }
 _RANKS = {kind: rank for rank, kind in enumerate(_KINDS)} | {float: list(_KINDS).index(int)}
 
@@ -128,13 +124,7 @@ def sort_key(value: Any) -> tuple[int, Any]:
 
 def identity(value: Any) -> Hashable:
     """Equal for the values that DISTINCT takes for one."""
-    return (
-        value if type(value) in (str, int, Node, Edge) else (None, value) if value is None else _same(value)
-    )
-
-
-def _same(value: Any) -> Hashable:
-    return value if type(value) is float and value == value else sort_key(value)
+    return value if type(value) in (str, int, float, Node, Edge) and value == value else sort_key(value)
 
 
 def equal(left: Any, right: Any) -> bool | None:
