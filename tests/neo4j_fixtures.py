@@ -1,11 +1,21 @@
 """Fixtures with a real Neo4j. They only ever reach a server that tests/neo4j_server.py started."""
 
 import os
+import shutil
 
 import pytest
 from filelock import FileLock
 from neo4j_server import VARIABLE, Neo4jServer, missing_tools, running_server
 from simgraph.graph import open_store
+
+
+def _do_without(reason):
+    (pytest.fail if os.environ.get("SIMGRAPH_REQUIRE_NEO4J") == "1" else pytest.skip)(reason)
+
+
+@pytest.fixture
+def docker_compose():
+    return shutil.which("docker-compose") or _do_without("docker-compose is not installed")
 
 
 @pytest.fixture(scope="session")
@@ -17,8 +27,7 @@ def neo4j_server():
             yield server
         return
     if missing := missing_tools():
-        stop = pytest.fail if os.environ.get("SIMGRAPH_REQUIRE_NEO4J") == "1" else pytest.skip
-        stop(f"the Neo4j tests need Java 17 or 21 and Maven; not found: {', '.join(missing)}")
+        _do_without(f"the Neo4j tests need Java 17 or 21 and Maven; not found: {', '.join(missing)}")
     with running_server() as server:
         yield server
 

@@ -72,8 +72,8 @@ def test_subjects(same, write):
 def test_ratings(same, write):
     write("again.csv", "user,movie,rating,time\nu1,1,2,1800000000\nnew,2,4.5,1800000001\n")
     write("asked.csv", "user,movie\nu1,2\nu2,8\nnew,1\nunknown,1\n")
+    same("demo movies", file="simgraph-demo-movies.html")
     same("""
-        demo movies
         load ratings again.csv
         predict asked.csv
         recommend u2 --format csv
@@ -87,8 +87,8 @@ def test_ratings(same, write):
 
 def test_donations(same, write):
     write("gifts.csv", "donor,project,amount,time\n" + "d1,p21,10,1720000000\n" * 2)
+    same("demo donations", file="simgraph-demo-donations.html")
     same("""
-        demo donations
         load donations gifts.csv
         load donations gifts.csv
         recommend d1 --format csv

@@ -2,11 +2,9 @@
 
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
 import yaml
 
 FILE = Path(__file__).parents[2] / "docker-compose.yml"
@@ -33,11 +31,8 @@ def test_the_server_knows_every_setting(neo4j_server):
     assert settings <= {name for (name,) in neo4j_server.run("SHOW SETTINGS YIELD name")}
 
 
-@pytest.mark.skipif(not shutil.which("docker-compose"), reason="docker-compose is not installed")
-def test_compose_accepts_it_only_with_a_password():
+def test_compose_accepts_it_only_with_a_password(docker_compose):
     for password, is_valid in (("made-up-password", True), ("", False)):
         environment = {**os.environ, "NEO4J_PASSWORD": password}
-        checked = subprocess.run(
-            ["docker-compose", "-f", FILE, "config"], env=environment, capture_output=True
-        )
+        checked = subprocess.run([docker_compose, "-f", FILE, "config"], env=environment, capture_output=True)
         assert (checked.returncode == 0) == is_valid, checked.stderr

@@ -101,7 +101,7 @@ def cut_at(commits):
 
 
 @pytest.mark.parametrize(
-    ("commits", "state"), [(1, OLD), (3, OLD), (7, OLD), (12, NEW), (15, NEW)], ids=list("abcde")
+    ("commits", "state"), [(1, OLD), (3, OLD), (7, OLD), (10, NEW), (12, NEW)], ids=list("abcde")
 )
 def test_the_next_writer_clears_what_a_cut_rerun_left(loaded, server, budget, after_commit, commits, state):
     budget("in series")
@@ -113,9 +113,16 @@ def test_the_next_writer_clears_what_a_cut_rerun_left(loaded, server, budget, af
     assert_tidy(server)
 
 
-def test_a_large_load_that_is_cut_says_so_and_can_be_run_again(neo4j_store, budget, after_commit, caplog):
+@pytest.mark.parametrize("from_end", [5, 3])
+def test_a_large_load_that_is_cut_says_so_and_can_be_run_again(
+    neo4j_store, server, budget, after_commit, caplog, from_end
+):
     budget("in series")
-    after_commit(cut_at(5))
+    commits = []
+    after_commit(lambda: commits.append(None))
+    neo4j_store.update(lambda graph: merge(graph, sample_batch()))
+    server.empty()
+    after_commit(cut_at(len(commits) - from_end))
     with pytest.raises(CutError):
         neo4j_store.update(lambda graph: merge(graph, sample_batch()))
     neo4j_store.read()

@@ -174,6 +174,30 @@ def test_properties_of_any_type_are_read(neo4j_store, server):
     }
 
 
+def test_odd_properties_stop_no_command(players, server, cli):
+    server.run(
+        """
+        MATCH (p:Person) WHERE p.number < 3
+        SET p.`^n.*$` = 1, p.`*` = 'x', p.nan = 0.0 / 0.0, p.none = [], p.opens = time('10:00Z'),
+            p.raw = $raw,
+            p.stops = CASE p.number WHEN 1 THEN point({x: 1, y: 2}) ELSE [point({x: 3, y: 4})] END""",
+        raw=b"ab",
+    )
+    assert set(players.read().nodes("Person")["stops"]) == {"[[1.0, 2.0]]", "[[3.0, 4.0]]", None}
+    store = ("--store", server.bolt_url)
+    assert "Bob" in cli(*store, "similar", "Alice", "--preset", "everything").stdout
+    assert "did not write" in cli(*store, "remove", "Eve", fails=True).stderr
+    cli(*store, "copy", "local")
+    assert cli("--store", "local", "info").stdout == cli(*store, "info").stdout
+
+
+def test_their_ratings_are_weights_until_they_add_a_weight(players, server):
+    server.run("MATCH ()-[r:LIKES]->() SET r.rating = r.weight REMOVE r.weight")
+    for expected in (0.8, 2 / 3):
+        assert score(players, "Person", metric="jaccard")["score"].max() == pytest.approx(expected)
+        server.run("MATCH ()-[r:LIKES]->() SET r.weight = 1")
+
+
 def test_parallel_edges_are_one_neighbour(players, server):
     server.run("MATCH (a {name: 'Alice'}), (g {name: 'Guitar'}) CREATE (a)-[:LIKES]->(g)")
     assert players.read().edges(LIKES).height == 10
@@ -204,7 +228,8 @@ def test_a_small_label_beside_a_large_one_reads_little(players, server, monkeypa
     score(players, "Person", **PLAIN)
     assert scores(server) == JACCARD
     assert "unread" not in str(received)
-    assert len(str(received)) < 15_000
+    # The server's outline of its labels is left out: it also lists those that earlier tests used.
+    assert len(str([rows for rows in received if "<Node" not in str(rows)])) < 10_000
 
 
 def test_edges_are_loaded_between_their_nodes(players, server):

@@ -97,8 +97,9 @@ class Change:
         state, key = self._survey.books.state, self._survey.key
         present = {*planned.node_tables, *map(str, planned.edge_tables)}
         tables = {**state.tables, **self.data.written}
+        domain = self._survey.without_usual_weights(planned.domain, {kind.type for kind in self.data.edges})
         return State(
-            domain={section: dict(values) for section, values in planned.domain.items()},
+            domain={section: dict(values) for section, values in domain.items()},
             tables={
                 name: each
                 for name, each in tables.items()

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import product
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -13,7 +16,7 @@ from ...errors import SettingsError
 from ...model import COMMUNITY, IN_COMMUNITY, SIMILAR_TO, EdgeKind, Graph, Table
 from .books import read_books
 from .connection import Connection
-from .names import MARK, OWN_PREFIX
+from .names import MARK, OWN_PREFIX, quote
 from .nodes import Nodes
 from .result_tables import clustering_of, scoring_of
 from .tables import EdgeTable, End, NodeTable
@@ -25,6 +28,13 @@ RETURN nodes, relationships,
        COLLECT { CALL db.labels() YIELD label RETURN label } AS labels,
        COLLECT { CALL db.propertyKeys() YIELD propertyKey RETURN propertyKey } AS names
 """
+USUAL_WEIGHTS = ["weight", "rating", "amount"]
+SAMPLED_EDGES = 1000
+Domain = Mapping[str, Mapping[str, Any]]
+
+
+def with_weights(domain: Domain, weights: Mapping[str, str]) -> Domain:
+    return {**domain, "weights": {**domain.get("weights", {}), **weights}} if weights else domain
 
 
 class Survey:
@@ -52,13 +62,38 @@ class Survey:
         return ServerGraph(
             node_tables=dict(self.node_tables),
             edge_tables=self.edge_tables(),
-            domain=self.books.state.domain,
+            domain=with_weights(self.books.state.domain, self.usual_weights),
             scorings={x.label: scoring_of(self.nodes(x.label), x) for x in runs if x.kind == "scoring"},
             clusterings={x.label: clustering_of(self.nodes(x.label), x) for x in runs if x.kind != "scoring"},
             sealed=False,
             cache=user_cache_path("simgraph") / f"neo4j-{place}",
             survey=self,
         )
+
+    @cached_property
+    def usual_weights(self) -> dict[str, str]:
+        """The weight property of each edge type that no load named one for, where it is not `weight`."""
+        if not any(name in self._names for name in USUAL_WEIGHTS[1:]):
+            return {}
+        state, weights = self.books.state, {}
+        for name in self._ends.keys() - state.domain.get("weights", {}).keys():
+            if not any(f"-[:{name}]->" in table for table in state.tables):
+                found = self.connection.value(
+                    f"MATCH ()-[r:{quote(name)}]->() WITH r LIMIT {SAMPLED_EDGES} WITH collect(r) AS edges "
+                    "RETURN head([key IN $keys WHERE any(r IN edges WHERE r[key] IS NOT NULL)])",
+                    {"keys": USUAL_WEIGHTS},
+                )
+                if found in USUAL_WEIGHTS[1:]:
+                    weights[name] = found
+        return weights
+
+    def without_usual_weights(self, domain: Domain, loaded: Collection[str]) -> Domain:
+        """The domain to save. What was only inferred is inferred anew, since the user's edges may change."""
+        inferred = {name: key for name, key in self.usual_weights.items() if name not in loaded}
+        if not inferred:
+            return domain
+        weights = {name: key for name, key in domain.get("weights", {}).items() if inferred.get(name) != key}
+        return with_weights({name: each for name, each in domain.items() if name != "weights"}, weights)
 
     def nodes(self, label: str) -> Nodes:
         if label not in self._nodes:

@@ -46,7 +46,7 @@ class ServerTable(ABC):
         self.written = written
         self._dtypes = {name: DTYPES[dtype] for name, dtype in written.items()}
         self._dtypes.update(dict.fromkeys(self.fixed, pl.String()))
-        self._possible = {name for name in possible if name not in self._dtypes and not name.startswith(MARK)}
+        self._possible = {name for name in possible if name not in self._dtypes and _is_column(name)}
         self._whole: pl.DataFrame | None = None
 
     @property
@@ -172,8 +172,12 @@ class EdgeTable(ServerTable):
         self._parameters = {**source.nodes.parameters, **target.nodes.parameters, "run": run}
         self._a, self._b = f"(a:{quote(source.nodes.label)})", f"(b:{quote(target.nodes.label)})"
 
-    @cached_property
+    @property
     def height(self) -> int:
+        return self._height
+
+    @cached_property
+    def _height(self) -> int:
         leaving, arriving, total = self._counts
         if not self._where and total in (leaving, arriving):
             return min(leaving, arriving)
@@ -227,3 +231,8 @@ class EdgeTable(ServerTable):
 
 def _as_ids(rows: pl.Series, known: pl.DataFrame) -> pl.Series:
     return rows.replace_strict(known[ROW], known["id"], default=None, return_dtype=pl.String)
+
+
+def _is_column(name: str) -> bool:
+    """Polars takes a name like `^x$` for a pattern, so no column can have it."""
+    return not (name.startswith(MARK) or (name.startswith("^") and name.endswith("$")))

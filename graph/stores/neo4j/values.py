@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from datetime import UTC, datetime
 from typing import Any
 
@@ -41,6 +42,8 @@ def to_column(name: str, values: list[Any], expected: pl.DataType | None = None)
         if len(items) == 1 and items <= _SCALARS.keys():
             return pl.Series(name, values, dtype=pl.List(_SCALARS[items.pop()]))
     mixed = to_frame([name], zip(values)).to_series()
+    if isinstance(mixed.dtype, pl.List) and mixed.dtype.inner.is_nested():  # Lists of points.
+        return pl.Series(name, [None if each is None else json.dumps(each) for each in values], pl.String)
     if (
         kinds <= {int, float, str}
         and (numbers := mixed.cast(pl.Float64, strict=False)).count() == mixed.count()

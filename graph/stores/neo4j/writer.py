@@ -73,19 +73,19 @@ class Writer:
         size = max(1, min(ROWS_PER_STATEMENT, int(self._statement_bytes / max(row_bytes, 1))))
         with task("Writing to Neo4j", frame.height) as progress:
             for block in split(frame.height, size):
+                self._make_room(row_bytes * len(block))
                 lists = frame[block.start : block.stop].to_dict(as_series=False)
                 rows = self.run(
                     f"UNWIND range(0, $last) AS i {cypher}", last=len(block) - 1, **lists, **parameters
                 )
                 returned.extend(rows[0][0] if rows else ())
-                self._wrote(row_bytes * len(block))
                 progress.advance(len(block))
         return returned
 
     def commit(self) -> None:
         self._transaction.commit()
 
-    def _wrote(self, size: float) -> None:
+    def _make_room(self, size: float) -> None:
         pass
 
 
@@ -116,10 +116,11 @@ class SeriesWriter(Writer):
         self.run("MATCH (pending:SimgraphPending) DELETE pending")
         super().commit()
 
-    def _wrote(self, size: float) -> None:
-        self._size += size
+    def _make_room(self, size: float) -> None:
+        # Committing before a statement keeps a load's last rows together with the note that it is finished.
         if self._size >= self.step_bytes:
             self.commit()
+        self._size += size
 
 
 @contextmanager
