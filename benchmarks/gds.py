@@ -7,6 +7,7 @@ from unittest.mock import patch
 import numpy as np
 from simgraph.graph import score
 from simgraph.graph.parallel import thread_count
+from simgraph.graph.similarity.api import scored
 from simgraph.graph.similarity.choice import choose_settings
 from simgraph.graph.similarity.scorer import Scorer
 from simgraph.loaders import read_interactions
@@ -49,6 +50,8 @@ def _compare(server, store, name, path, repeats):
     load(store, read_interactions(path).select("source", "target").unique())
     server.run("CALL db.awaitIndexes()")
     whole, computing, theirs = zip(*(_by_gds(server) for _ in range(repeats)), strict=True)
+    # Another input may take another path through the kernel, which must be compiled before it is timed.
+    scored(store.read(), "User", **SCORING)
     first, rerun, ours = zip(*(_by_simgraph(store) for _ in range(repeats)), strict=True)
     graph = store.read()
     scorer = Scorer(graph, "User", choose_settings(graph, "User", **SCORING))
@@ -61,7 +64,13 @@ def _compare(server, store, name, path, repeats):
     yield Row(
         f"{name}: the same over an earlier run", Cost(min(rerun)), remark="GDS does not replace its edges"
     )
-    yield Row(f"{name}: computation alone", kernel, "GDS computeMillis", Cost(min(computing)))
+    yield Row(
+        f"{name}: computation alone",
+        kernel,
+        "GDS computeMillis",
+        Cost(min(computing)),
+        "both from a graph in memory",
+    )
 
 
 def run(quick):
