@@ -1,7 +1,7 @@
-"""Hands Ladybug the opening of a query that boils many matches down to groups.
+"""Hands Ladybug the opening of a query that boils many matches down to groups, or to a few best rows.
 
 That is where its joins pay. It gets only patterns of fixed length and plain scalar expressions: with lambdas,
-subqueries, and ORDER BY under a LIMIT, it gives wrong rows without an error. No user's name reaches it.
+subqueries, and several sort keys under a LIMIT, it gives wrong rows without an error.
 """
 
 from __future__ import annotations
@@ -14,12 +14,13 @@ from typing import Any, NamedTuple
 
 from .dialect.expressions import Scope
 from .dialect.projections import MOST_ROWS, Projector, held
-from .dialect.syntax import COMPARISONS, UNNAMED, Element, Expression, Match, Path, conjuncts, fits
+from .dialect.syntax import COMPARISONS, UNNAMED, Element, Expression, Match, Path, conjuncts, fits, variable
 from .dialect.values import Edge, Node
 from .layout import Part
 from .mirror import answer
 from .schema import TYPES, Schema
 
+MOST_CONTENDERS = 1_000_000
 _NUMBERS = ("INT64", "DOUBLE")
 
 
@@ -36,10 +37,11 @@ class Code(NamedTuple):
 def shortcut(
     scope: Scope, matches: Sequence[Match], projector: Projector
 ) -> Callable[[], Iterable[Any]] | None:
-    if _stays_beside_one_node(matches):
+    if _stays_beside_one_node(matches) or not (projector.is_grouping or (projector.order and projector.stop)):
         return None
     try:
-        return _Statement(scope, matches).groups(projector)
+        statement = _Statement(scope, matches)
+        return statement.groups(projector) if projector.is_grouping else statement.contenders(projector)
     except _NotPlainError:
         return None
 
@@ -101,6 +103,34 @@ class _Statement:
                 ]
 
         return fetch
+
+    def contenders(self, projector: Projector) -> Callable[[], Iterable[dict[str, Any]]]:
+        """The matches that the first sort key does not rule out, for the evaluator to sort.
+
+        Any `stop` values bound that key, so the rows are right even if Ladybug does not pick the best ones.
+        """
+        key, descending = projector.order[0]
+        renamed = {name: each for name, each in projector.items.items() if each != variable(name)}
+        _require(key.is_variable or not key.variables() & renamed.keys())
+        text, kind = self._varying(renamed.get(key.detail, key) if key.is_variable else key)
+        _require(kind in _NUMBERS and projector.stop and projector.stop <= MOST_CONTENDERS)
+        best = f"RETURN {text} AS c ORDER BY c {'DESC' if descending else 'ASC'} LIMIT {projector.stop}"
+        values = [row[0] for row in answer(self.schema, f"{self.opening} AND {text} IS NOT NULL {best}")]
+        within = "true"
+        if len(values) == projector.stop:
+            _require(all(map(math.isfinite, values)))
+            bound = _literal(min(values) if descending else max(values)).text
+            within = (
+                f"({text} IS NULL OR {text} >= {bound} OR {text} <> {text})"
+                if descending
+                else f"{text} <= {bound}"
+            )
+        numbers = _listed([f"{code}.k" for code in self.codes.values()])
+        rows = answer(
+            self.schema, f"{self.opening} AND {within} RETURN {numbers} LIMIT {MOST_CONTENDERS + 1}"
+        )
+        _require(len(rows) <= MOST_CONTENDERS)
+        return lambda: (dict(zip(self.codes, map(self._element, row), strict=True)) for row in sorted(rows))
 
     def _element(self, key: int) -> Node | Edge:
         part = self.layout.parts[bisect_right(self.layout.parts, key, key=lambda each: each.first_key) - 1]

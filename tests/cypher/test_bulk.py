@@ -59,6 +59,10 @@ def random_query(chance):
     conditions += [f"NOT ({test()} AND {test()})"]
     where = " AND ".join(chance.sample(conditions, chance.randint(0, 2)))
     opening = f"MATCH {pattern} {where and 'WHERE'} {where} RETURN"
+    if chance.random() < 0.3:
+        order = ", ".join(f"k{i} {chance.choice(['ASC', 'DESC'])}" for i in range(2))
+        cut = f"SKIP 2 LIMIT {chance.choice([3, 40, 2500])}"
+        return f"{opening} {number()} AS k0, {value('text')} AS k1 ORDER BY {order} {cut}"
     keys = chance.sample(["a", "b", "labels(b)", number(), value("text"), test()], chance.randint(0, 2))
     calls = [f"{name}({chance.choice(['', '', 'DISTINCT '])}{number()})" for name in ("count", "sum", "avg")]
     calls += ["count(*)", "count(b)", "count(DISTINCT a)", f"min({value('text')})", f"max({number()})"]
@@ -76,10 +80,10 @@ def test_ladybug_and_the_evaluator_agree_on_random_queries(loaded, monkeypatch):
     chance, asked, answer = random.Random(1), [], bulk.answer
     monkeypatch.setattr(bulk, "answer", lambda *given: asked.append(given) or answer(*given))
     queries = [random_query(chance) for _ in range(int(os.environ.get("SIMGRAPH_TEST_QUERIES", 40)))]
-    fast = [comparable(loaded.query(each), ordered=False) for each in queries]
+    fast = [comparable(loaded.query(each), "ORDER BY" in each) for each in queries]
     assert len(asked) > len(queries) / 2
     monkeypatch.setattr(bulk, "shortcut", None)
-    slow = [comparable(loaded.query(each), ordered=False) for each in queries]
+    slow = [comparable(loaded.query(each), "ORDER BY" in each) for each in queries]
     assert [each for each, one, other in zip(queries, fast, slow, strict=True) if one != other] == []
 
 

@@ -18,7 +18,7 @@ from .values import identity
 
 # From the rows so far, and the variables of an outer query, to the next rows.
 Stage = Callable[[Iterable[Any], Row], Iterable[Any]]
-# Another way to the groups of the MATCH clauses that open a query; or None.
+# Another way to the groups, or the best rows, of the MATCH clauses that open a query; or None.
 Shortcut = Callable[[Scope, Sequence[Match], Projector], Callable[[], Iterable[Any]] | None]
 
 _PROCEDURES: dict[str, tuple[str, Callable[[Layout], Iterable[str]]]] = {
@@ -52,11 +52,10 @@ def _plan_part(clauses: Sequence[Clause], scope: Scope, shortcut: Shortcut | Non
             scope, columns = scope.adding(names), list(names)
             continue
         projector = Projector(scope, clause)
-        if projector.is_grouping:
-            if shortcut and 0 < place == len(opening) and (fetch := shortcut(scope, opening, projector)):
-                stages = [lambda *_, fetch=fetch: fetch()]
-            else:
-                stages.append(lambda rows, _, group=projector.group: group(rows))
+        if shortcut and 0 < place == len(opening) and (fetch := shortcut(scope, opening, projector)):
+            stages = [lambda *_, fetch=fetch: fetch()]
+        elif projector.is_grouping:
+            stages.append(lambda rows, _, group=projector.group: group(rows))
         stages.append(projector.finish)
         scope, columns = projector.after, list(projector.items)
 
