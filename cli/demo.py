@@ -76,6 +76,7 @@ def demo(
     chosen = ctx.find_root().get_parameter_source("store")
     location = ctx.obj.location if chosen and chosen.name == "COMMANDLINE" and ctx.obj.location else name
     with closing(graph.open_store(location)) as store:
+        location = getattr(store, "url", location)  # Without its password.
         counts = ", ".join(f"{size} {label}" for label, size in load_demo(store, data).nodes.items())
         _say(f"Loaded made-up {data} into {location}. Nodes: {counts}.")
         label = {Data.subjects: _subjects, Data.movies: _movies, Data.donations: _donations}[data](store)

@@ -60,7 +60,7 @@ def mentions(graph: Graph, nodes: pl.DataFrame) -> list[str]:
         for column in _texts(table):
             if count := reduce(or_, map(column.str.contains, patterns)).sum():
                 found.append(f"{column.name} of {count:,} {owner}")
-    return found
+    return sorted(found)
 
 
 def _without_names(graph: Graph, gone: pl.DataFrame, before: Graph) -> Graph:

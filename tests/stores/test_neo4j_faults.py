@@ -283,7 +283,8 @@ def test_a_wrong_password_gets_one_line(server, cli, monkeypatch):
     )
     monkeypatch.setenv("NEO4J_PASSWORD", "hunter2")
     assert "Set NEO4J_PASSWORD" in only_line(cli("--store", server.bolt_url, "score", "A", fails=True))
-    assert server.password not in cli("--store", in_address.format(server.password), "info").output
+    for command in ("info", "demo"):
+        assert server.password not in cli("--store", in_address.format(server.password), command).output
     monkeypatch.delenv("NEO4J_PASSWORD")
     assert "Set NEO4J_PASSWORD" in only_line(cli("--store", server.bolt_url, "info", fails=True))
 

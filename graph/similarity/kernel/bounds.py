@@ -96,7 +96,7 @@ def _hub_penalty(facet: Measured, weight: float) -> list[tuple[csr_array, csr_ar
 
 def _is_dense_and_signed(facet: Measured) -> bool:
     cells = np.count_nonzero(facet.sizes) * dimensions(facet.matrix)[1]
-    return facet.matrix.nnz > cells / 2 and bool(facet.matrix.data.min() < 0)
+    return bool(facet.matrix.nnz > cells / 2 and facet.matrix.data.min() < 0)
 
 
 def _sparse_bound(facet: Measured, weight: float) -> tuple[csr_array, csr_array, int]:

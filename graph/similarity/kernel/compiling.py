@@ -1,11 +1,15 @@
 """How kernel functions are compiled."""
 
-from functools import partial
 from typing import Any
 
-from numba import njit
+import numba
 
-_jit: Any = partial(njit, error_model="numpy", no_cfunc_wrapper=True)
+
+def _jit(**options: Any) -> Any:
+    options.update(error_model="numpy", no_cfunc_wrapper=True)
+    return numba.njit(**options)
+
+
 compiled = _jit(cache=True, nogil=True)
 # For helpers of compiled functions, which need no way in from Python.
 helper = _jit(no_cpython_wrapper=True, _nrt=False)
