@@ -9,6 +9,7 @@ import polars as pl
 
 from ..graph.errors import DataError
 from ..graph.merge import Batch, EdgeRows
+from ..graph.similarity.computing import DRAFT
 from .columns import expected_names, recognise
 from .donations import IN_CATEGORY
 from .projects import PROJECT_NAMES, describe_projects
@@ -17,7 +18,6 @@ from .tables import InputTable, ReadOptions, Source, read_table
 from .tables.files import as_utf8, read_bytes
 from .tables.names import name_key
 
-DRAFT = "(draft)"
 TABLES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet")
 # A draft has no id and no fate yet.
 DESCRIBING = {

@@ -41,7 +41,10 @@ class Adviser:
     def of(cls, problem: Problem) -> Adviser:
         targets = problem.targets
         wording = Wording(problem.rules, problem.reverse, problem.sources["name"], targets["name"])
-        curriculum = _curriculum(problem.graph, problem.target_label, targets["id"])
+        # In reverse a history is a thing's people, or a teacher's subjects: nothing was completed.
+        curriculum = (
+            None if problem.reverse else _curriculum(problem.graph, problem.target_label, targets["id"])
+        )
         return cls(problem.model, targets["id"], wording, curriculum)
 
     @classmethod

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,17 +13,15 @@ from ...errors import SettingsError
 from ...lookup import find_node
 from ...model import Graph, Readable
 from ...reporting import note
+from ...similarity.computing import DRAFT, Draft
 from ...similarity.matrices import positions
 from .adviser import Adviser
 from .evaluation import evaluate_ranking as evaluate_ranking
 from .events import Histories
-from .model import narrowed
+from .model import narrowed, with_newcomer
 from .problem import Problem
 from .products import Rows, identity
 from .questions import caps_of, liked_nodes, listed_in, problem_for, with_draft
-
-if TYPE_CHECKING:
-    from ...similarity.computing import Draft
 
 STRANGER = "(you)"
 
@@ -49,7 +47,7 @@ def recommend(
     if (node is not None) + bool(like) + (draft is not None) != 1:
         raise SettingsError("Give one of NODE, --like, --draft and --all.")
     _check_length(top_k)
-    graph = source.read()
+    graph = stored = source.read()
     if like:
         texts = [like] if isinstance(like, str) else list(like)
         nodes, name = liked_nodes(graph, texts, label, via), STRANGER
@@ -59,7 +57,12 @@ def recommend(
         )
         nodes, name = [found], found.id
     label, ids = nodes[0].label, pl.Series([each.id for each in nodes])
+    graph, stored = graph.seen_from(label), stored.seen_from(label)
     problem = problem_for(graph, label, bool(like), via, include_closed, scoring)
+    if draft is not None and problem is not None and _can_join(problem, stored, label):
+        adviser = _leaving_out(_with_draft(problem, stored), leave_out, problem.target_label)
+        histories = adviser.model.histories
+        return adviser.lists(histories.take(histories.rows[-1:]), ids, top_k)
     everyone = graph.nodes(label, ["id"])["id"].sort()
     rows, first = np.unique(positions(everyone, ids), return_index=True)
     adviser = (
@@ -100,7 +103,7 @@ def recommend_all(
     each label may be in: `{"Project": 50}`.
     """
     _check_length(top_k)
-    graph = source.read()
+    graph = source.read().seen_from(label)
     problem = problem_for(graph, label, False, via, include_closed, scoring)
     k, cap = caps_of(caps or {}, label, label if problem is None else problem.target_label, top_k)
     rows, ids = _addressees(graph, label, problem, leave_out := _as_list(leave_out), only)
@@ -128,6 +131,20 @@ def _adviser(problem: Problem) -> Adviser:
     adviser = Adviser.of(problem)
     _note_closed(adviser.model.allowed, problem.target_label)
     return adviser
+
+
+def _can_join(drafted: Problem, stored: Graph, label: str) -> bool:
+    """Whether the draft leaves the interactions and the targets as the stored graph has them."""
+    tables = [graph.edge_tables.get(drafted.kind) for graph in (stored, drafted.graph)]
+    return label != drafted.target_label and len({table and table.height for table in tables}) == 1
+
+
+def _with_draft(drafted: Problem, stored: Graph) -> Adviser:
+    """The stored graph's adviser, with the draft as its last source: described, but not fitted."""
+    problem, label = replace(drafted, graph=stored), drafted.source_label
+    adviser, content = _adviser(problem), drafted.content(label, drafted.settings(label))
+    order = positions(drafted.sources["id"], problem.sources["id"].extend_constant(DRAFT, 1))
+    return replace(adviser, model=with_newcomer(adviser.model, content and content.take(order)))
 
 
 def _note_closed(allowed: np.ndarray, label: str) -> None:

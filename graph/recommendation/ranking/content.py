@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # A text is compared by this many of its most telling words.
 WORDS = 48
+# A hash or UUID tells a reader nothing.
+OPAQUE_ID = r"^[0-9a-fA-F-]{24,}$"
 
 
 class Content(NamedTuple):
@@ -53,6 +55,10 @@ class Content(NamedTuple):
     @property
     def feature_shares(self) -> Floats:
         return np.array(list(self.shares.values()), np.float32)[self.facet_of]
+
+    def take(self, rows: Ints) -> Content:
+        numbers = {name: values[rows] for name, values in self.numbers.items()}
+        return self._replace(features=self.features.take(rows), numbers=numbers)
 
     def holders(self, preference: Floats, most: int) -> Rows:
         """For each feature, the nodes that have most of it."""
@@ -95,7 +101,8 @@ def _phrases(facet: Facet, width: int) -> pl.Series:
     name = facet.name.replace("_", " ")
     if facet.names is None:
         return pl.repeat(f"similar {name}", width, eager=True).alias("phrase")
-    return (f"{name}: " + facet.names).alias("phrase")
+    phrases = (f"{name}: " + facet.names).alias("phrase")
+    return phrases.set(facet.names.str.contains(OPAQUE_ID), f"same {name}")
 
 
 def _logarithms(matrix: csr_array) -> Floats:

@@ -13,7 +13,7 @@ from ...errors import DataError, SettingsError
 from ...model import Readable
 from ...reporting import note
 from ...similarity.matrices import positions
-from ..interactions import interaction_kind, interactions
+from ..interactions import interactions
 from ..splits import PAIR, Split, refuse_overlap, splits
 from .events import Events, liked_from
 from .links import NEIGHBOURS
@@ -21,6 +21,7 @@ from .methods import METHODS, Request, Training
 from .model import narrowed
 from .problem import Problem
 from .products import Ints, Rows, entries, identity
+from .questions import chosen_kind
 
 KEYS = ["method", "items", "k", "neighbours"]
 WITH_NEIGHBOURS = ("item-knn", "user-knn")
@@ -59,8 +60,8 @@ def evaluate_ranking(
     """
     if test is not None and split is not None:
         raise SettingsError("Give a test file or --split, not both.")
-    graph = source.read()
-    kind = interaction_kind(graph, label, via)
+    graph = source.read() if label is None else source.read().seen_from(label)
+    kind = chosen_kind(graph, label, via)
     problem = Problem(graph, kind, label not in (None, kind.source), scoring=scoring)
     rows, opinions = interactions(graph, kind), problem.rules.weights == "opinion"
     timed = "at" in rows.columns and rows["at"].drop_nulls().n_unique() > 1

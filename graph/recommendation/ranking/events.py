@@ -46,7 +46,8 @@ class Events(NamedTuple):
         return (np.diff(self.sources, prepend=-1) != 0) | (np.diff(self.targets, prepend=-1) != 0)
 
     def where(self, rows: np.ndarray) -> Events:
-        return Events(*(column[rows] for column in self[:4]), self.shape, self.opinions)
+        sources, targets, weights, times = (column[rows] for column in self[:4])
+        return Events(sources, targets, weights, times, self.shape, self.opinions)
 
     def pairs(self) -> Events:
         """A row for each pair, with its last time, and its total amount or best rating."""

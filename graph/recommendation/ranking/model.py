@@ -60,7 +60,7 @@ def build(events: Events, catalogue: Catalogue, allowed: np.ndarray) -> Model:
         else:
             heat = traits["trend short"] + (heat - traits["age"]) / 100
     if (content := catalogue.of_sources) is not None and "votes" in links:
-        links["kin"] = content.holders(np.minimum(links["votes"].counts, 20) ** 0.05, AUDIENCE)
+        links["kin"] = _kin(content, links["votes"])
     traits = {name: values.astype(np.float32) for name, values in traits.items()}
     order = np.argsort(-heat, kind="stable").astype(np.int32)
     return narrowed(Model(histories, scale, links, traits, allowed, order, catalogue, {}), allowed)
@@ -75,6 +75,31 @@ def narrowed(model: Model, allowed: np.ndarray) -> Model:
         preference[fallback] = (1 + np.arange(len(fallback))) ** -0.01
         links["holders"] = content.holders(preference, HOLDERS)
     return model._replace(allowed=allowed, fallback=fallback, links=links)
+
+
+def with_newcomer(model: Model, described: Content | None) -> Model:
+    """The model with one more source, which has no history. `described` has it as its last row."""
+
+    def longer(rows: Rows) -> Rows:
+        return Rows.stack([rows, Rows.empty(1, rows.width)])
+
+    liked, recent, eras, rows, _ = model.histories
+    histories = Histories(longer(liked), longer(recent), longer(eras), np.arange(len(rows) + 1))
+    links = dict(model.links)
+    if "votes" in links:
+        links["votes"], links["audience"] = (
+            longer(links["votes"]),
+            links["audience"]._replace(width=len(rows) + 1),
+        )
+        if described is not None:
+            links["kin"] = _kin(described, links["votes"])
+    return model._replace(
+        histories=histories, links=links, catalogue=model.catalogue._replace(of_sources=described)
+    )
+
+
+def _kin(sources: Content, votes: Rows) -> Rows:
+    return sources.holders(np.minimum(votes.counts, 20) ** 0.05, AUDIENCE)
 
 
 def _links(pairs: Events, liked: Rows, allowed: np.ndarray) -> dict[str, Rows]:

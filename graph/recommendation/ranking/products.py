@@ -57,7 +57,8 @@ class Rows(NamedTuple):
         counts, columns, values = zip(
             *((each.counts, each.columns, each.values) for each in parts), strict=True
         )
-        return cls.from_counts(*map(np.concatenate, (counts, columns, values)), parts[0].width)
+        counts, columns, values = map(np.concatenate, (counts, columns, values))
+        return cls.from_counts(counts, columns, values, parts[0].width)
 
     @property
     def height(self) -> int:
@@ -214,7 +215,7 @@ def _largest(
 
 
 @njit(cache=True, nogil=True)
-def _move_largest_first(keys: Ints, count: int, k: int) -> None:
+def _move_largest_first(keys: Ints, count: int | np.int64, k: int) -> None:
     """Quickselect over distinct keys, without branches in its inner loop."""
     low, high, draw = 0, count, 1
     while low < k < high:

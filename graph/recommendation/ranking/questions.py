@@ -11,7 +11,7 @@ import polars as pl
 from ...errors import DataError, NotFoundError, SettingsError
 from ...lookup import Node, find_node
 from ...merge import Batch, merge
-from ...model import Graph
+from ...model import EdgeKind, Graph
 from ...reporting import note
 from ...similarity.computing import DRAFT, Draft
 from ..interactions import interaction_kind, interaction_kinds
@@ -32,9 +32,17 @@ def problem_for(
     """The problem whose sources, or targets, are this label; None where it has no interactions."""
     if via is None and (sequence_for(graph, label) is not None or not interaction_kinds(graph, label)):
         return None
-    kind = interaction_kind(graph, label, via)
+    kind = chosen_kind(graph, label, via)
     reverse = label != (kind.target if is_target else kind.source)
     return Problem(graph, kind, reverse, include_closed, scoring)
+
+
+def chosen_kind(graph: Graph, label: str | None, via: str | None) -> EdgeKind:
+    """The edges to learn from, with a note where that is a guess."""
+    kind = interaction_kind(graph, label, via)
+    if kind.type not in graph.domain.get("recommend", {}) and len(interaction_kinds(graph, label, via)) > 1:
+        note(f"Learning from the {kind.type} edges of {kind.source} to {kind.target}. --via picks others.")
+    return kind
 
 
 def liked_nodes(graph: Graph, texts: Sequence[str], label: str | None, via: str | None) -> list[Node]:

@@ -45,7 +45,7 @@ class Wording(NamedTuple):
         lists[0] = lists[0] if phrases is None else phrases
         first, second = (self._parts(model, offers, slot, lists) for slot in SLOTS)
         repeated = (pl.col("first via") == pl.col("second via")) & pl.all_horizontal(
-            pl.col("first kind", "second kind") <= KINDS.index("content")
+            pl.col("first kind", "second kind") <= KINDS.index("sequel")
         )
         # Two reasons through one node are said as one, with the phrase of whichever has one.
         once = offers.select(repeated).to_series()
@@ -76,9 +76,11 @@ class Wording(NamedTuple):
         """For each kind, and for none, a text with the usual verb and one with the mild verb."""
         lately = " now" if "age" in model.traits and self.rules.weights != "opinion" else ""
         texts, is_first = FOR_THINGS if self.reverse else FOR_PEOPLE, slot == SLOTS[0]
+        if not is_first and not self.reverse:
+            texts = texts | {"alike": "you also {verb} {}", "content": "you also {verb} {}"}
         lines = [("" if is_first else "; ") + texts[kind] for kind in KINDS]
         lines.append(
-            f"filler: nothing links it to {'this one' if self.reverse else 'you'}" if is_first else ""
+            f"filler: not based on {'this one' if self.reverse else 'your history'}" if is_first else ""
         )
         return [
             line.format("{}", verb=verb, people=self.rules.people, lately=lately)

@@ -46,7 +46,10 @@ def rules_for(graph: Graph, kind: EdgeKind) -> Rules:
     stated = graph.domain.get("recommend", {}).get(kind.type)
     if stated is None and graph.weight_column(kind) in ("rating", "stars"):
         return Rules(weights="opinion", history="liked")
-    return Rules.parse(stated or {}, f"The rules for {kind.type}")
+    rules = Rules.parse(stated or {}, f"The rules for {kind.type}")
+    # Without ratings, nothing is known to be liked.
+    unrated = rules.weights == "opinion" and graph.weight_column(kind) is None
+    return rules.model_copy(update={"history": Rules().history}) if unrated else rules
 
 
 def sequence_for(graph: Graph, label: str) -> Sequence | None:

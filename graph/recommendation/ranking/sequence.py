@@ -37,6 +37,7 @@ class Curriculum:
         self.excluded = _grouped(
             pl.concat([excludes, excludes.with_columns(source="target", target="source")])
         )
+        self.choices = _grouped(self.requires.filter("alternative"))
         self.needed = _grouped(self.requires.filter(~pl.col("alternative")))
 
     def sequels(self) -> Rows:
@@ -75,13 +76,17 @@ class Curriculum:
         return banned
 
     def _before(self, have: set[str]) -> set[str]:
-        """All that the completed nodes cannot do without: whoever has them is past it."""
+        """All that the completed nodes cannot do without: whoever has them is past it.
+
+        Where none of a node's alternatives is named, any of them may be the one that was taken.
+        """
+        choices = (self.choices.get(node, ()) for node in have)
         found, pending = set(have), list(have)
         while pending:
             further = set(self.needed.get(pending.pop(), ())) - found
             found |= further
             pending += further
-        return found
+        return found.union(*filter(have.isdisjoint, choices))
 
 
 def _edges(graph: Graph, kind: EdgeKind) -> pl.DataFrame:
