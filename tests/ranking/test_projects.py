@@ -49,6 +49,12 @@ def test_donors_for_a_project_without_gifts(tmp_path):
     ]
 
 
+def test_only_a_close_cost_is_called_similar(tmp_path):
+    why = dict(recommend(portal(tmp_path / "a"), "ann").select("target", "why").rows())
+    assert why["newp3"] == "because you gave to p1 (similar cost)"
+    assert why["newp4"].startswith("filler")
+
+
 def test_an_opaque_id_is_not_spelled_out(tmp_path):
     store = portal(tmp_path / "a", school=["ab" * 16, None, None, "ab" * 16, None])
     assert recommend(store, "ann").filter(target="newp3")["why"][0] == "because you gave to p1 (same school)"

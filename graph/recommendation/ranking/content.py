@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # A text is compared by this many of its most telling words.
 WORDS = 48
+# Two numbers are called similar up to a ratio of 3 to 2.
+CLOSE = np.log(1.501)
 # A hash or UUID tells a reader nothing.
 OPAQUE_ID = r"^[0-9a-fA-F-]{24,}$"
 
@@ -82,7 +84,7 @@ class Content(NamedTuple):
         found = np.full(len(left), -1)
         for place, (name, values) in enumerate(self.numbers.items()):
             if weights[list(self.shares).index(name)] > 0:
-                found[~np.isnan(values[left] - values[right])] = self.features.width + place
+                found[np.abs(values[left] - values[right]) <= CLOSE] = self.features.width + place
         shared = self.features.take(left).to_scipy().multiply(self.features.take(right).to_scipy())
         best = pruned(Rows.from_scipy(csr_array(shared)).scaled(columns=weights[self.facet_of]), 1)
         found[best.owners] = best.columns
