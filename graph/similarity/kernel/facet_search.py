@@ -15,7 +15,7 @@ import numpy as np
 from .bounds import LESSER, LEVELS, PRODUCT, Bounds
 from .compiling import compiled, helper, inlined
 from .intrinsics import flag_bits, lowest_bit
-from .keys import Chosen, Coding, bar_of, hand_in, keep_best, key_of, new_chosen
+from .keys import Chosen, Coding, bar_of, hand_in, keep_best, key_of, key_space, new_chosen
 from .pair_values import Stack, facet_value, new_spread, spread_row
 
 CHUNK = 4096
@@ -66,7 +66,7 @@ def search_facets(search: FacetSearch, rows: np.ndarray) -> Chosen:
         sums=np.zeros(count, np.float32),
         met=np.empty(count + 1, np.uint32),
         flags=np.zeros(CHUNK, np.uint8),
-        keys=np.empty(coding.k + coding.k // 4 + 2, np.int64),
+        keys=key_space(coding.k + coding.k // 4 + 2),
         tally=np.zeros(2, np.int64),
     )
     chosen = new_chosen(len(rows), coding)

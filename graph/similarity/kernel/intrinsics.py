@@ -1,4 +1,4 @@
-"""Three processor instructions that numba has no name for. LLVM provides them on every platform."""
+"""Processor instructions that numba has no name for. LLVM provides them on every platform."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+LANES = 32
 _BYTE, _INT, _LONG = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 
 
@@ -38,6 +39,24 @@ def _flag_bits(typing: Any, flags: Any, start: Any) -> Any:
     return types.int64(flags, start), generate
 
 
+def _bits_above(typing: Any, keys: Any, start: Any, floor: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(_LONG, LANES)
+        address = builder.bitcast(_address(context, builder, signature, arguments), vector.as_pointer())
+        first = builder.insert_element(ir.Constant(vector, None), arguments[2], _INT(0))
+        floors = builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(_INT, LANES), None))
+        above = builder.icmp_signed(">", builder.load(address, align=8), floors)
+        return builder.zext(builder.bitcast(above, ir.IntType(LANES)), _LONG)
+
+    return types.int64(keys, start, types.int64), generate
+
+
+def _bit_count(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(
+        arguments[0]
+    )
+
+
 def _lowest_bit(typing: Any, bits: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.cttz(arguments[0], ir.IntType(1)(1))
@@ -49,5 +68,8 @@ def _lowest_bit(typing: Any, bits: Any) -> Any:
 prefetch: Any = intrinsic(_prefetch)
 # flag_bits(flags, start) has a bit for each non-zero byte among the 64 from `start`.
 flag_bits: Any = intrinsic(_flag_bits)
+# bits_above(keys, start, floor) has a bit for each of the LANES int64 from `start` that exceeds the floor.
+bits_above: Any = intrinsic(_bits_above)
+bit_count: Any = intrinsic(_bit_count)
 # lowest_bit(bits) is the place of the lowest set bit.
 lowest_bit: Any = intrinsic(_lowest_bit)

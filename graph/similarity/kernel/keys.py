@@ -13,6 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .compiling import compiled, helper, inlined
+from .intrinsics import LANES, bit_count, bits_above, lowest_bit
 
 DECIMALS = 9
 # Not 0.5: a score such as 1/1024 lies exactly on that boundary, where noise would split a tie.
@@ -50,6 +51,11 @@ def new_chosen(rows: int, coding: Coding) -> Chosen:
     return Chosen(np.empty((rows, coding.k), np.int64), np.zeros(rows, np.int64))
 
 
+def key_space(*shape: int) -> np.ndarray:
+    """Room for keys, followed by the spare memory that `keep_best` may read."""
+    return np.empty(math.prod(shape) + LANES, np.int64)[:-LANES].reshape(shape)
+
+
 def choose_from_scores(scores: np.ndarray, coding: Coding) -> Chosen:
     """The best keys in each row of a small dense block of scores."""
     inverted = (1 << coding.shift) - 1 - np.arange(scores.shape[1])
@@ -71,10 +77,13 @@ def bar_of(coding: Coding, key: int) -> float:
 
 @helper
 def keep_best(keys: np.ndarray, count: int, k: int) -> int:
-    """Moves the k greatest of `count` distinct keys to the front, and returns the least of them."""
+    """Moves the k greatest of `count` distinct keys to the front, and returns the least of them.
+
+    The keys must lie in a `key_space`.
+    """
     low, high, wanted = np.uint64(0), np.uint64(count - 1), np.uint64(k - 1)
     one = np.uint64(1)
-    while low < high:
+    while high - low >= LANES:
         middle = (low + high) >> one
         first, second, third = keys[low], keys[middle], keys[high]
         pivot = max(min(first, second), min(max(first, second), third))
@@ -88,12 +97,21 @@ def keep_best(keys: np.ndarray, count: int, k: int) -> int:
         keys[high] = keys[above]
         keys[above] = pivot
         if above == wanted:
-            break
+            return pivot
         if above < wanted:
             low = above + one
         else:
             high = above - one
-    return keys[wanted]
+    # Among a few keys, counting the greater ones finds the k-th without a branch.
+    present, least = (2 << np.int64(high - low)) - 1, 0
+    for place in range(low, high + one):
+        rank = bit_count(bits_above(keys, low, keys[place]) & present)
+        least = keys[place] if rank == np.int64(wanted - low) else least
+    kept = bits_above(keys, low, least - 1) & present
+    for place in range(low, wanted + one):
+        keys[place] = keys[low + np.uint64(lowest_bit(kept))]
+        kept &= kept - 1
+    return least
 
 
 @inlined

@@ -38,16 +38,23 @@ class Measured(NamedTuple):
 
 
 @inlined
-def finish(measure: int, shared: float, size: float, other_size: float) -> float:
+def fraction(measure: int, shared: float, size: float, other_size: float) -> tuple[float, float]:
+    """The measure's top and bottom. A vector loop works out every branch, so none of them divides."""
     if measure == DOT:
-        return shared
+        return shared, np.float32(1)  # pyright: ignore[reportReturnType]
     if measure == COSINE:
-        return shared * (size * other_size)
+        return shared, size * other_size
     if measure == JACCARD:
-        return shared / (size + other_size - shared)
+        return shared, size + other_size - shared
     if measure == OVERLAP:
-        return shared / min(size, other_size)
-    return (shared + shared) / (size + other_size)
+        return shared, min(size, other_size)
+    return shared + shared, size + other_size
+
+
+@inlined
+def finish(measure: int, shared: float, size: float, other_size: float) -> float:
+    top, bottom = fraction(measure, shared, size, other_size)
+    return top / bottom
 
 
 @inlined
@@ -81,7 +88,7 @@ def counted(matrix: csr_array, metric: str) -> Measured:
     """Prepares a matrix of ones, whose shared columns need only be counted."""
     sizes = np.diff(matrix.indptr).astype(np.float64)
     if metric == "cosine":
-        return Measured(matrix, COSINE, 1 / np.sqrt(np.maximum(sizes, 1)))
+        return Measured(matrix, COSINE, np.sqrt(np.maximum(sizes, 1)))
     return Measured(matrix, METRICS[metric], sizes)
 
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...parallel import map_blocks, split
 from .compiling import compiled, inlined
-from .intrinsics import flag_bits, lowest_bit
-from .keys import Chosen, Coding, bar_of, hand_in, keep_best, key_of, new_chosen
-from .measures import DOT, Measured, finish
+from .intrinsics import LANES, flag_bits, lowest_bit, prefetch
+from .keys import Chosen, Coding, bar_of, hand_in, keep_best, key_of, key_space, new_chosen
+from .measures import DOT, Measured, finish, fraction
 from .postings import Lists, transpose
 
 CHUNK = 2048
@@ -33,7 +33,7 @@ class Offers(NamedTuple):
 
 
 def offer_space(k: int) -> int:
-    return 2 * k + 4
+    return max(2 * k, LANES)
 
 
 def sweep_pairs(
@@ -48,7 +48,7 @@ def sweep_pairs(
     # Long rows first: they are met most often, and so share few cache lines.
     order = np.argsort(-np.diff(rows.starts).astype(np.int64), kind="stable")
     places = np.empty(len(rows.items), np.uint32)
-    postings, posted = transpose(rows, values, column_sizes, order, places)
+    postings, posted = transpose(rows, values, column_sizes, threads, order, places)
     sizes = of.sizes[order]
     shared = (
         rows,
@@ -67,9 +67,7 @@ def sweep_pairs(
 
     def sweep(_: None, block: range) -> None:
         if (thread := threading.get_ident()) not in by_thread:
-            by_thread[thread] = Offers(
-                np.empty((count, offer_space(coding.k)), np.int64), np.zeros(count, np.int32)
-            )
+            by_thread[thread] = Offers(key_space(count, offer_space(coding.k)), np.zeros(count, np.int32))
         sums = np.zeros(block.stop, np.uint16 if values is None else np.float64)
         _sweep(*shared, standing, by_thread[thread], block.start, block.stop, sums, np.zeros(CHUNK, np.uint8))
 
@@ -122,6 +120,13 @@ def _sweep(
     bars = standing.bars
     for row in range(first, stop):
         for entry in range(rows.starts[order[row]], rows.starts[order[row] + 1]):
+            coming = starts[rows.items[min(np.int64(entry) + 2, len(places) - 1)]]
+            prefetch(members, coming)
+            prefetch(members, coming + 16)
+            if posted is not None:
+                prefetch(posted, coming)
+                prefetch(posted, coming + 8)
+                prefetch(posted, coming + 16)
             earlier = range(starts[rows.items[entry]], places[entry])
             if values is None or posted is None:
                 for place in earlier:
@@ -139,9 +144,8 @@ def _sweep(
             size, bar = rough_sizes[row], bars[row]
             for lane in range(np.uint64(width)):
                 other = base + lane
-                flags[lane] = finish(measure, np.float32(sums[other]), size, rough_sizes[other]) > min(
-                    bar, bars[other]
-                )
+                top, bottom = fraction(measure, np.float32(sums[other]), size, rough_sizes[other])
+                flags[lane] = top > bottom * min(bar, bars[other])
             for word in range(0, width, 64):
                 bits = flag_bits(flags, word)
                 if width - word < 64:

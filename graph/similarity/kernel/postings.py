@@ -8,9 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...errors import DataError
+from ...parallel import map_blocks
 from .compiling import compiled
 
-MOST_ENTRIES = 2**32 - 1
+MOST_ENTRIES, FEW_ENTRIES = 2**32 - 1, 100_000
 
 
 class Lists(NamedTuple):
@@ -37,6 +38,7 @@ def transpose(
     rows: Lists,
     values: np.ndarray | None,
     sizes: np.ndarray,
+    threads: int = 1,
     order: np.ndarray | None = None,
     places: np.ndarray | None = None,
 ) -> tuple[Lists, np.ndarray | None]:
@@ -48,7 +50,16 @@ def transpose(
     np.cumsum(sizes, out=starts[1:])
     postings = Lists(starts, np.empty(len(rows.items), np.uint32))
     posted = None if values is None else np.empty_like(values)
-    _fill(rows, values, order, starts.copy(), postings.items, posted, places)
+    count = len(rows.starts) - 1
+    # A second thread fills each list from its end, with the later rows.
+    middle = count if threads == 1 or len(rows.items) < FEW_ENTRIES else count // (2 if order is None else 4)
+
+    def fill(_: None, part: range) -> None:
+        free = starts[:-1].copy() if part.step > 0 else starts[1:] - np.uint32(1)
+        _fill(rows, values, order, free, postings.items, posted, places, part.start, part.stop, part.step)
+
+    parts = [range(middle), range(count - 1, middle - 1, -1)]
+    map_blocks(fill, None, parts[: 1 + (middle < count)], None, threads)
     return postings, posted
 
 
@@ -67,13 +78,16 @@ def _fill(
     members: np.ndarray,
     posted: np.ndarray | None,
     places: np.ndarray | None,
+    first: int,
+    stop: int,
+    step: int,
 ) -> None:
-    for number in range(len(rows.starts) - 1):
+    for number in range(first, stop, step):
         row = number if order is None else order[number]
         for entry in range(rows.starts[row], rows.starts[row + 1]):
             column = rows.items[entry]
             place = free[column]
-            free[column] = place + 1
+            free[column] = place + step
             members[place] = number
             if values is not None and posted is not None:
                 posted[place] = values[entry]

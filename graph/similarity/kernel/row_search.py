@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compiling import compiled
-from .intrinsics import prefetch
-from .keys import Chosen, Coding, hand_in, keep_best, key_of, new_chosen
+from .compiling import compiled, inlined
+from .intrinsics import LANES, bits_above, lowest_bit, prefetch
+from .keys import Chosen, Coding, hand_in, keep_best, key_of, key_space, new_chosen
 from .measures import DOT, PEARSON, Measured, correlation, finish
 from .postings import Lists, transpose
 
 AHEAD = 12
+STRETCH = 1024
 
 
 class RowSearch(NamedTuple):
@@ -26,21 +27,48 @@ class RowSearch(NamedTuple):
 
 
 def row_search(
-    of: Measured, rows: Lists, values: np.ndarray | None, sizes: np.ndarray, coding: Coding
+    of: Measured, rows: Lists, values: np.ndarray | None, sizes: np.ndarray, coding: Coding, threads: int
 ) -> RowSearch:
-    return RowSearch(rows, values, *transpose(rows, values, sizes), of.sizes, of.measure, coding)
+    return RowSearch(rows, values, *transpose(rows, values, sizes, threads), of.sizes, of.measure, coding)
+
+
+class Workspace(NamedTuple):
+    sums: np.ndarray
+    met: np.ndarray  # the row's posting lists, end to end
+    shared: np.ndarray  # this and the next two are for one stretch of those
+    sizes: np.ndarray
+    offered: np.ndarray
+    maxima: np.ndarray
+    kept: np.ndarray
 
 
 def search_rows(search: RowSearch, block: range) -> Chosen:
-    count = len(search.sizes)
+    count, k = len(search.sizes), search.coding.k
     chosen = new_chosen(len(block), search.coding)
-    sums = np.zeros(count, np.uint16 if search.values is None else np.float64)
+    space = Workspace(
+        sums=np.zeros(count, np.uint16 if search.values is None else np.float64),
+        met=np.empty(len(search.rows.items) + LANES, np.uint32),
+        shared=np.empty(STRETCH),
+        sizes=np.empty(STRETCH),
+        offered=np.empty(STRETCH + LANES, np.int64),
+        maxima=key_space(LANES * -(-3 * k // (2 * LANES))),
+        kept=key_space(2 * k + LANES + STRETCH),
+    )
     squares = np.zeros((count, 2)) if search.measure == PEARSON else None
-    # A sum that returns to 0 lists its row again, so the list may outgrow the number of rows.
-    met = np.empty(len(search.rows.items) + 1, np.uint32)
-    keys = np.empty(2 * search.coding.k + 128, np.int64)
-    _search(*search, block.start, chosen, sums, squares, met, keys)
+    _search(*search, block.start, chosen, space, squares)
     return chosen
+
+
+@inlined
+def _floor_of(offered: np.ndarray, width: int, maxima: np.ndarray, k: int) -> int:
+    """A key that k of those offered reach: the k-th among the maxima of interleaved groups."""
+    groups = np.uint64(len(maxima))
+    for group in range(groups):
+        maxima[group] = 0
+    for start in range(0, width - len(maxima) + 1, len(maxima)):
+        for group in range(groups):
+            maxima[group] = max(maxima[group], offered[np.uint64(start) + group])
+    return keep_best(maxima, len(maxima), k)
 
 
 @compiled
@@ -54,12 +82,11 @@ def _search(
     coding: Coding,
     first: int,
     chosen: Chosen,
-    sums: np.ndarray,
+    space: Workspace,
     squares: np.ndarray | None,
-    met: np.ndarray,
-    keys: np.ndarray,
 ) -> None:
     starts, members = postings
+    sums, met, shared, their_sizes, offered, maxima, kept = space
     last_entry = len(rows.items) - 1
     for row in range(first, first + len(chosen.counts)):
         meetings = np.uint64(0)
@@ -74,34 +101,50 @@ def _search(
             column = rows.items[entry]
             own = 1.0 if values is None else values[entry]
             for place in range(starts[column], starts[column + 1]):
-                other = members[place]
-                before = sums[other]
-                met[meetings] = other
-                meetings += np.uint64(before == 0)
+                other = met[meetings] = members[place]
+                meetings += np.uint64(1)
                 if posted is None:
-                    sums[other] = before + 1
+                    sums[other] += 1
                 elif squares is not None:
-                    sums[other] = before + own * posted[place]
+                    sums[other] += own * posted[place]
                     squares[other, 0] += own * own
                     squares[other, 1] += posted[place] * posted[place]
                 elif measure == DOT:
-                    sums[other] = before + own * posted[place]
+                    sums[other] += own * posted[place]
                 else:
-                    sums[other] = before + min(own, posted[place])
+                    sums[other] += min(own, posted[place])
         sums[row] = 0
         size, floor, count = sizes[row], coding.lowest, 0
-        for meeting in range(meetings):
-            other = met[meeting]
-            shared = np.float64(sums[other])
-            sums[other] = 0
-            if squares is not None:
-                score = correlation(shared, squares[other, 0], squares[other, 1])
-                squares[other, 0] = squares[other, 1] = 0.0
-            else:
-                score = shared if measure == DOT else finish(measure, shared, size, sizes[other])
-            key = key_of(coding, score if shared > 0 else 0.0, other)
-            keys[np.uint64(count)] = key
-            count += key >= floor
-            if count == len(keys):
-                floor, count = keep_best(keys, count, coding.k), coding.k
-        hand_in(keys, count, coding, chosen, row - first)
+        for start in range(0, np.int64(meetings), STRETCH):
+            width, base = min(STRETCH, np.int64(meetings) - start), np.uint64(start)
+            # A row that was met twice gives its sum the first time, and 0 after that.
+            for lane in range(np.uint64(width)):
+                other = met[base + lane]
+                shared[lane] = sums[other]
+                sums[other] = 0
+                if squares is not None:
+                    shared[lane] = correlation(shared[lane], squares[other, 0], squares[other, 1])
+                    squares[other, 0] = squares[other, 1] = 0.0
+                elif measure != DOT:
+                    their_sizes[lane] = sizes[other]
+            padded = -(-width // LANES) * LANES
+            for lane in range(np.uint64(padded)):
+                score = (
+                    shared[lane]
+                    if squares is not None
+                    else finish(measure, shared[lane], size, their_sizes[lane])
+                )
+                offered[lane] = key_of(
+                    coding, score if shared[lane] > 0 and lane < width else 0.0, met[base + lane]
+                )
+            if start == 0 and padded >= 2 * len(maxima):
+                floor = max(floor, _floor_of(offered, padded, maxima, coding.k))
+            for word in range(0, width, LANES):
+                bits = bits_above(offered, word, floor - 1)
+                while bits:
+                    kept[np.uint64(count)] = offered[np.uint64(word + lowest_bit(bits))]
+                    count += 1
+                    bits &= bits - 1
+            if count > 2 * coding.k + LANES:
+                floor, count = keep_best(kept, count, coding.k), coding.k
+        hand_in(kept, count, coding, chosen, row - first)

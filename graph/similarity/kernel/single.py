@@ -18,8 +18,8 @@ from .row_search import row_search, search_rows
 
 COUNTABLE = {"cosine": COSINE, "jaccard": JACCARD, "overlap": OVERLAP, "dice": DICE}
 LONGEST_COUNTED_ROW = 2**16 - 1
-# The sweep tests every pair, so it pays only where at least this share of pairs shares a column.
-SWEEP_DENSITY = 0.03
+# The sweep tests every pair, so it pays only where pairs share at least this many columns on average.
+SWEEP_DENSITY = 0.2
 SWEEP_BYTES = 2**30
 WORK_PER_BLOCK = 20_000_000
 
@@ -63,7 +63,7 @@ def search_matrix(
     if work > SWEEP_DENSITY * count * count and fits and of.measure != PEARSON and scheduler is None:
         return sweep_pairs(of, rows, values, sizes, coding, threads)
     blocks = max(8 * threads, int((work + count * coding.k) / WORK_PER_BLOCK))
-    search = row_search(of, rows, values, sizes, coding)
+    search = row_search(of, rows, values, sizes, coding, threads)
     return map_blocks(
         search_rows, search, split(count, max(count // blocks, 64)), "Comparing", threads, scheduler
     )
