@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -97,4 +98,9 @@ def main() -> None:
     # Stores survive a kill at any moment, so Ctrl-C need not wait for compiled code to return.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.stdout.reconfigure(encoding="utf-8")  # pyright: ignore[reportAttributeAccessIssue]
-    app()
+    # The libraries make millions of lasting objects, which are not worth searching for garbage.
+    gc.set_threshold(100_000)
+    try:
+        app()
+    finally:
+        gc.freeze()

@@ -173,9 +173,9 @@ def _merge_label(draft: Draft, label: str, batch: Batch, replace_all: bool) -> N
         for end in ENDS
         if getattr(kind, end) == label
     ]
-    mentioned = pl.concat([nodes.lazy().select("id").clear(), *ends]).unique().collect()
+    mentioned = pl.concat([nodes.lazy().select("id").clear(), *ends]).unique().collect(engine="streaming")
     nodes = _stack(nodes, mentioned.join(nodes[["id"]], on="id", how="anti"))
-    draft.nodes[label] = nodes.with_columns(pl.col("name").fill_null(pl.col("id"))).sort("id")
+    draft.nodes[label] = nodes.with_columns(pl.col("name").fill_null(pl.col("id"))).rechunk().sort("id")
     if not replace_all or label in batch.dependent:
         return
     if described is not None:

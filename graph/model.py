@@ -9,7 +9,7 @@ untouched tables, which is how a store sees what to save.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -75,6 +75,24 @@ class FrameTable:
 
     def read(self, columns: Sequence[str] | None = None, match: Match | None = None) -> pl.DataFrame:
         return narrow(self.frame.lazy(), columns, match)
+
+
+class PendingTable:
+    """A table that another thread may still be making."""
+
+    def __init__(self, frame: Callable[[], pl.DataFrame]) -> None:
+        self._frame = frame
+
+    @property
+    def schema(self) -> Mapping[str, pl.DataType]:
+        return self._frame().schema
+
+    @property
+    def height(self) -> int:
+        return self._frame().height
+
+    def read(self, columns: Sequence[str] | None = None, match: Match | None = None) -> pl.DataFrame:
+        return narrow(self._frame().lazy(), columns, match)
 
 
 def new_run() -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 from .errors import SettingsError
@@ -22,6 +23,16 @@ def thread_count(threads: int | None = None) -> int:
     if not str(asked).isdecimal() or int(asked) < 1:
         raise SettingsError(f"The number of threads must be 1 or more, not {asked}.")
     return int(asked)
+
+
+def meanwhile(work: Callable[[], Result], threads: int | None = None) -> Callable[[], Result]:
+    """Starts work beside the caller's, if there is a thread to spare. The returned function waits for it."""
+    if thread_count(threads) == 1:
+        return cache(work)
+    pool = ThreadPoolExecutor(1)
+    outcome = pool.submit(work)
+    pool.shutdown(wait=False)
+    return outcome.result
 
 
 def split(rows: int, size: int) -> list[range]:

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 
 from ..errors import SettingsError
 from ..model import Graph
+from ..parallel import meanwhile
 from ..reporting import note, task
-from ..similarity.api import scored
+from ..similarity.api import rescored
+from ..similarity.facets.features import Nodes
 from ..similarity.matrices import positions, sparse_from
 from ..similarity.scorer import Scorer
-from ..similarity.settings import Filters, ScoreSettings
+from ..similarity.settings import ScoreSettings
 from .distances import Distance, distances
 from .groups import undirected
 from .leiden import Network
@@ -27,34 +31,48 @@ BRIDGES_PER_NODE, MOST_BRIDGES = 30, 3_000_000
 
 @dataclass(frozen=True)
 class Evidence:
-    """Rows are in the order of `scorer.ids`. `graph` holds the label's current scoring."""
+    """Rows are in the order of `ids`. `graph` holds the label's current scoring."""
 
     graph: Graph
     label: str
-    scorer: Scorer
+    ids: pl.Series
+    wait_for_scorer: Callable[[], Scorer]
+    # Each node's top k, where they were just computed.
+    best: csr_array | None = None
 
     @classmethod
     def of(cls, graph: Graph, label: str, **scoring: Any) -> Evidence:
-        graph = scored(graph, label, **scoring)
-        settings = ScoreSettings.parse(graph.scorings[label].settings)
-        if settings.filters != Filters():
+        if fresh := rescored(graph, label, **scoring):
+            evidence = cls(fresh.graph, label, fresh.scorer.ids, lambda: fresh.scorer, fresh.best)
+        else:
+            settings = ScoreSettings.parse(graph.scorings[label].settings)
+            evidence = cls(
+                graph, label, Nodes(graph, label).ids, meanwhile(lambda: Scorer(graph, label, settings))
+            )
+        if any(evidence.graph.scorings[label].settings["filters"].values()):
             note(
                 f"Only pairs that pass the score's filters count. To drop the filters: simgraph score {label}"
             )
-        return cls(graph, label, Scorer(graph, label, settings))
+        return evidence
+
+    @property
+    def scorer(self) -> Scorer:
+        return self.wait_for_scorer()
 
     @property
     def size(self) -> int:
-        return len(self.scorer.ids)
+        return len(self.ids)
 
     @cached_property
     def links(self) -> csr_array:
         """The top-k graph: two nodes are linked where either is among the other's most similar."""
+        if self.best is not None:
+            return undirected(self.best.sorted_indices())
         pairs = self.graph.scorings[self.label].pairs.read(["source", "target", "score"])
         # A node's pairs usually stand together, which saves most of the look-ups.
         lengths, sources = pairs["source"].rle().struct.unnest()
-        rows = np.repeat(positions(self.scorer.ids, sources), lengths.to_numpy())
-        columns = positions(self.scorer.ids, pairs["target"])
+        rows = np.repeat(positions(self.ids, sources), lengths.to_numpy())
+        columns = positions(self.ids, pairs["target"])
         scores = pairs["score"].to_numpy()
         del pairs
         return undirected(sparse_from(rows, columns, scores, (self.size, self.size)))

@@ -51,4 +51,4 @@ def at_size(loop: Callable[..., Any], entries: int) -> Callable[..., Any]:
 def _compiled(loop: Callable[..., Any]) -> Any:
     from numba import njit
 
-    return njit(cache=True, nogil=True)(loop)
+    return njit(cache=True, nogil=True, error_model="numpy")(loop)

@@ -1,7 +1,7 @@
 """The Leiden algorithm (Traag, Waltman and van Eck 2019) for modularity, with greedy refinement.
 
 A node of volume v gains `links - price * v * volume` by joining a group, where `price` is the resolution
-over the total volume. The loops take a graph as its CSR arrays, and call nothing, so that `at_size` can
+over the total volume. The loops take a graph as its CSR arrays, and call nothing compiled, so that `at_size` can
 run them with or without compiling.
 """
 
@@ -13,6 +13,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..similarity.kernel.intrinsics import prefetch
 from .groups import at_size, renumbered
 
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -55,21 +56,44 @@ def leiden(
 
 
 def _iterate(network: Network, price: float, groups: np.ndarray, random: np.random.RandomState) -> np.ndarray:
-    move, refine, collapse = (at_size(loop, network.links.nnz) for loop in (_move, _refine, _collapse))
     graph, volumes = network.arrays, network.volumes
     node_of = np.arange(len(volumes), dtype=np.int32)
     while True:
-        order = _visiting_order(len(volumes), random)
-        groups = renumbered(move(graph, volumes, price, groups.astype(np.uint32), order.copy()))
-        parts = renumbered(refine(graph, volumes, price, groups.astype(np.uint32), order))
-        count = int(parts.max()) + 1
-        if count == len(volumes):
+        graph, parts, groups = _level(graph, volumes, price, groups, random, network.links.nnz)
+        if len(groups) == len(volumes):
             return renumbered(node_of)
-        graph = collapse(graph, parts.astype(np.uint32), np.argsort(parts, kind="stable"), count)
         volumes, node_of = np.bincount(parts, volumes), parts[node_of]
-        of_part = np.empty(count, np.int32)
-        of_part[parts] = groups
-        groups = of_part
+
+
+def contracted(network: Network) -> tuple[Network, np.ndarray]:
+    """The graph of the small parts that Leiden's first level finds, and each node's part."""
+    alone, random = np.arange(len(network.volumes)), np.random.RandomState(0)
+    level = _level(network.arrays, network.volumes, 1 / network.total, alone, random, network.links.nnz)
+    (starts, targets, totals), parts, groups = level
+    links = csr_array((totals, targets.view(np.int32), starts), shape=(len(groups), len(groups)))
+    return Network(links, np.bincount(parts, network.volumes), network.total), parts
+
+
+def _level(
+    graph: Arrays,
+    volumes: np.ndarray,
+    price: float,
+    groups: np.ndarray,
+    random: np.random.RandomState,
+    size: int,
+) -> tuple[Arrays, np.ndarray, np.ndarray]:
+    """The graph of parts, each node's part, and each part's group."""
+    move, refine, collapse = (at_size(loop, size) for loop in (_move, _refine, _collapse))
+    order = _visiting_order(len(volumes), random)
+    groups = renumbered(move(graph, volumes, price, groups.astype(np.uint32), order.copy()))
+    parts = renumbered(refine(graph, volumes, price, groups.astype(np.uint32), order))
+    of_part = np.empty(int(parts.max()) + 1, np.int32)
+    of_part[parts] = groups
+    return (
+        collapse(graph, parts.astype(np.uint32), np.argsort(parts, kind="stable"), len(of_part)),
+        parts,
+        of_part,
+    )
 
 
 def _visiting_order(nodes: int, random: np.random.RandomState) -> np.ndarray:
@@ -94,6 +118,11 @@ def _move(
     head, tail = 0, n
     while head < min(tail, VISITS_PER_NODE * n):
         node = queue[head % n]
+        soon, later = queue[(head + 3) % n], queue[(head + 8) % n]
+        prefetch(indices, indptr[later])
+        prefetch(weights, indptr[later])
+        for entry in range(indptr[soon], indptr[soon + 1]):
+            prefetch(groups, indices[entry])
         head, waiting[node], count = head + 1, False, 0
         for entry in range(indptr[node], indptr[node + 1]):
             group = groups[indices[entry]]

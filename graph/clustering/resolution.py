@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from .groups import inner_weights, membership, renumbered
-from .leiden import Network, leiden
+from .leiden import Network, contracted, leiden
 
 # Any graph of nearest neighbours has small clumps. Doubling the groups must save this many bits a step.
 BITS_PER_DOUBLING = 0.3
@@ -18,6 +18,8 @@ BITS_PER_DOUBLING = 0.3
 TOLERANCE = 0.1
 # On a larger graph the search looks at whole groups that have about this many nodes together.
 SEARCHED_NODES = 10_000
+# Past this many nodes the first level, which costs most, hardly depends on the resolution, and runs once.
+CONTRACTED_NODES = 200_000
 # Iterations repeat until about this many links have been visited.
 LINK_BUDGET = 1_000_000
 MOST_ITERATIONS = 4
@@ -25,10 +27,13 @@ MOST_ITERATIONS = 4
 
 def natural_groups(network: Network) -> tuple[np.ndarray, float]:
     """Leiden's groups at the resolution that suits the graph, and that resolution."""
-    coarse = leiden(network, 1.0, _iterations(network))
-    resolution = _best_resolution(network, coarse)
+    iterations, searched, parts = _iterations(network), network, np.arange(len(network.volumes))
+    if len(parts) > CONTRACTED_NODES:
+        searched, parts = contracted(network)
+    coarse = leiden(searched, 1.0, iterations)
+    resolution = _best_resolution(network, coarse[parts])
     start = coarse if resolution == 1 else None
-    return leiden(network, resolution, _iterations(network), start), resolution
+    return renumbered(leiden(searched, resolution, iterations, start)[parts]), resolution
 
 
 def _iterations(network: Network) -> int:

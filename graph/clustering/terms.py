@@ -15,7 +15,7 @@ from .groups import membership
 CANDIDATES = 12
 # A term is left out if it is this much weaker than the group's best.
 WEAKEST = 0.25
-MEMBERS_AT_ONCE = 100_000
+MEMBERS_AT_ONCE, FEWEST_SAMPLED = 100_000, 40
 
 
 def strongest_features(matrix: csr_array, groups: np.ndarray) -> pl.DataFrame:
@@ -24,9 +24,14 @@ def strongest_features(matrix: csr_array, groups: np.ndarray) -> pl.DataFrame:
     Strength is the share of members with the feature, times the log of how much more it weighs in the
     group than overall.
     """
+    sizes = np.bincount(groups)
+    if len(groups) > MEMBERS_AT_ONCE:
+        rows = _sampled(groups, sizes)
+        matrix, groups = matrix[rows], groups[rows]
     weights = np.abs(matrix.data).astype(np.float32)
     weights /= per_entry(matrix, np.maximum(row_sums(matrix, weights), 1e-30).astype(np.float32))
-    overall = np.bincount(matrix.indices, weights, dimensions(matrix)[1]) / len(groups)
+    stands_for = per_entry(matrix, (sizes / np.bincount(groups))[groups])
+    overall = np.bincount(matrix.indices, weights * stands_for, dimensions(matrix)[1]) / sizes.sum()
     # The real part counts members and the imaginary part adds weights, in one product.
     both = with_values(matrix, weights * np.complex64(1j) + 1)
     members = csr_array(membership(groups), dtype=np.complex64)
@@ -34,6 +39,13 @@ def strongest_features(matrix: csr_array, groups: np.ndarray) -> pl.DataFrame:
         _strongest(csr_array(block @ both), np.diff(block.indptr), overall, first)
         for first, block in _blocks(members)
     )
+
+
+def _sampled(groups: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Members at even steps through each group: enough of them to show what is common in it."""
+    order, most = np.argsort(groups, kind="stable"), max(MEMBERS_AT_ONCE // len(sizes), FEWEST_SAMPLED)
+    places = np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return order[places % np.repeat(-(-sizes // most), sizes) == 0]
 
 
 def _blocks(members: csr_array) -> Iterator[tuple[int, csr_array]]:

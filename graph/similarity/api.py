@@ -13,7 +13,7 @@ from ..results import stored_scoring
 
 if TYPE_CHECKING:
     from ..stores.base import Store
-    from .computing import Draft
+    from .computing import Draft, Scored
 
 
 def score(
@@ -31,24 +31,30 @@ def score(
 
     def plan(graph: Graph) -> Graph:
         settings = choose_settings(graph, label, afresh=True, **scoring)
-        computed.append(with_scoring(graph, label, settings, threads, scheduler))
+        computed.append(with_scoring(graph, label, settings, threads, scheduler).graph)
         return computed[-1]
 
     store.update(plan)
     return computed[-1].scorings[label].pairs.read()
 
 
-def scored(graph: Graph, label: str, *, threads: int | None = None, **scoring: Any) -> Graph:
+def scored(graph: Graph, label: str, **scoring: Any) -> Graph:
     """The graph with a current scoring of the label: the stored one, if that will do."""
+    fresh = rescored(graph, label, **scoring)
+    return graph if fresh is None else fresh.graph
+
+
+def rescored(graph: Graph, label: str, *, threads: int | None = None, **scoring: Any) -> Scored | None:
+    """A new scoring, or None if the stored one will do."""
     if _is_current(graph, label) and not scoring:
-        return graph
+        return None
     from .choice import choose_settings
     from .computing import with_scoring
 
     settings = choose_settings(graph, label, **scoring)
     if _is_current(graph, label) and graph.scorings[label].settings == settings.model_dump(mode="json"):
-        return graph
-    return with_scoring(graph, label, settings, threads, None)
+        return None
+    return with_scoring(graph, label, settings, threads)
 
 
 def similar(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,7 +13,8 @@ from scipy.sparse import csr_array
 from ..errors import DataError
 from ..lookup import Node
 from ..merge import Batch, merge
-from ..model import FrameTable, Graph, Scoring
+from ..model import Graph, PendingTable, Scoring
+from ..parallel import meanwhile
 from ..reporting import note
 from .choice import choose_settings
 from .facets.attributes import numbers
@@ -28,15 +29,27 @@ EXPLAINED_FEATURES = 8
 Draft = Batch | Callable[[Graph], Batch]
 
 
+class Scored(NamedTuple):
+    """A graph with a new scoring, and what that was made from."""
+
+    graph: Graph
+    scorer: Scorer
+    best: csr_array
+
+
 def with_scoring(
-    graph: Graph, label: str, settings: ScoreSettings, threads: int | None, scheduler: str | None
-) -> Graph:
+    graph: Graph,
+    label: str,
+    settings: ScoreSettings,
+    threads: int | None = None,
+    scheduler: str | None = None,
+) -> Scored:
     scorer = _scorer(graph, label, settings, threads)
     best = scorer.top_k(settings.top_k, scheduler=scheduler)
-    scoring = Scoring(
-        FrameTable(_pairs(scorer, best, np.arange(len(scorer.ids)))), settings.model_dump(mode="json")
-    )
-    return replace(graph, scorings={**graph.scorings, label: scoring})
+    # Clustering keeps one thread busy, and needs no reasons.
+    pairs = meanwhile(lambda: _pairs(scorer, best, np.arange(len(scorer.ids))), threads)
+    scoring = Scoring(PendingTable(pairs), settings.model_dump(mode="json"))
+    return Scored(replace(graph, scorings={**graph.scorings, label: scoring}), scorer, best)
 
 
 def neighbours_of(graph: Graph, label: str, node_id: str, settings: ScoreSettings) -> pl.DataFrame:

@@ -64,10 +64,11 @@ def _is_background(settings: FacetSettings) -> bool:
     return settings.kind == "number" or (settings.kind == "text" and not settings.is_plain)
 
 
-def shared_features(facet: Facet, columns: np.ndarray) -> pl.Series:
+def shared_features(facet: Facet, columns: np.ndarray, heading: str = "") -> pl.Series:
     """For each pair, the names of its shared columns."""
     assert facet.names is not None
-    return _joined([_gather(facet.names, each) for each in columns], facet.separator)
+    first, *others = (_gather(facet.names, each) for each in columns)
+    return _joined([heading + first.fill_null(""), *others], facet.separator)
 
 
 def _phrases(facet: Facet, columns: np.ndarray) -> pl.Series:
@@ -77,7 +78,7 @@ def _phrases(facet: Facet, columns: np.ndarray) -> pl.Series:
     elif facet.names is None:
         phrase = name if facet.settings.kind == "link" else f"similar {name}"
     else:
-        return f"{name}: " + shared_features(facet, columns)
+        return shared_features(facet, columns, f"{name}: ")
     return pl.repeat(phrase, columns.shape[1], eager=True)
 
 
@@ -97,4 +98,7 @@ def _joined(texts: list[pl.Series], separator: str) -> pl.Series:
 def _lists(values: pl.Series, absent: np.ndarray, width: int) -> pl.Series:
     if not absent.any():
         return values.reshape((-1, width)).arr.to_list()
-    return values.set(pl.Series(absent), None).reshape((-1, width)).arr.to_list().list.drop_nulls()
+    rows = pl.DataFrame({"pair": np.flatnonzero(~absent) // width, "value": values.filter(~absent)})
+    lists = rows.set_sorted("pair").group_by("pair", maintain_order=True).agg("value")["value"]
+    filled = ~absent.reshape(-1, width).all(axis=1)
+    return _gather(lists, np.where(filled, np.cumsum(filled) - 1, -1)).fill_null([])

@@ -17,6 +17,7 @@ from .properties import parse_property, words_among_numbers
 from .times import parse_times
 
 LINES_SHOWN = 10
+SPREADSHEET_ROWS = 2**20
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class InputTable:
     def ids(self, column: str) -> pl.Series:
         """A column as text, less what a program did to ids that it took for numbers."""
         ids = self.text(column)
-        if (rounded := ids.str.contains("E+", literal=True)).any():
+        if (rounded := ids.head(SPREADSHEET_ROWS).str.contains("E+", literal=True)).any():
             rounded = ids.str.contains(r"^\d(?:[.,]\d+)?E\+\d\d$")
         if rounded.any():
             cause = "is an id that a spreadsheet has rounded. Save the column as text"

@@ -59,7 +59,7 @@ class Facet:
 
     @cached_property
     def names(self) -> pl.Series | None:
-        return None if self.features.names is None else self.features.names()
+        return None if self.features.names is None else self.features.names().rechunk()
 
     @cached_property
     def separator(self) -> str:

@@ -34,7 +34,7 @@ class Nodes:
 
     @cached_property
     def frame(self) -> pl.DataFrame:
-        return self.graph.nodes(self.label, ["id", "name"]).sort("id")
+        return self.graph.nodes(self.label, ["id", "name"]).sort("id").rechunk()
 
     @property
     def ids(self) -> pl.Series:
@@ -55,4 +55,5 @@ class Nodes:
 def by_rarity(matrix: csr_array) -> csr_array:
     """Scales each column by log(1 + rows / rows that have it)."""
     rarity = np.log1p(dimensions(matrix)[0] / np.maximum(column_counts(matrix), 1))
-    return with_values(matrix, matrix.data * rarity[matrix.indices])
+    values = rarity[matrix.indices]
+    return with_values(matrix, np.multiply(values, matrix.data, out=values))

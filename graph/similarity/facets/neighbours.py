@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from ...errors import DataError
 from ...model import EdgeKind, Graph, Match
-from ..matrices import dimensions, positions, row_sums, sparse_from, with_values
+from ..matrices import dimensions, distinct, positions, row_sums, sparse_from, with_values
 from ..settings import Link, Neighbours
 from .features import Features, Nodes, by_rarity
 
@@ -86,6 +86,8 @@ def names_of(graph: Graph, reached: Sequence[Reached]) -> pl.Series:
     def names(each: Reached) -> pl.Series:
         few = len(each.ids) < graph.node_table(each.label).height / 2
         known = graph.nodes(each.label, ["id", "name"], each.ids if few else None)
+        if known["id"].equals(each.ids):
+            return known["name"]
         return each.ids.to_frame("id").join(known, on="id", how="left", maintain_order="left")["name"]
 
     return pl.concat([names(each) for each in reached])
@@ -130,27 +132,19 @@ def _adjacency(
         edges[hop] = read[key]
     if matching is not None:
         return _matching_adjacency(ids, label, edges, matching)
-    far_ids = (
-        nodes.ids if label == nodes.label else pl.concat(edges[hop][hop.far] for hop in ways).unique().sort()
-    )
-    placed: dict[tuple[int, str, int], np.ndarray] = {}
-
-    def place(hop: Hop, end: str, among: pl.Series) -> np.ndarray:
-        # Both directions of one table need the same look-ups.
-        key = (id(edges[hop]), end, len(among) if every_node and label == nodes.label else id(among))
-        if key not in placed:
-            placed[key] = positions(among, edges[hop][end])
-        return placed[key]
-
-    with_weights, without = [], []
+    far_ids = nodes.ids if label == nodes.label else distinct(*(edges[hop][hop.far] for hop in ways))
+    matrices: dict[Hop, csr_array] = {}
     for hop in ways:
-        column = weights[hop.kind]
-        values = edges[hop][column].to_numpy() if column else np.ones(edges[hop].height)
-        matrix = sparse_from(
-            place(hop, hop.near, ids), place(hop, hop.far, far_ids), values, (len(ids), len(far_ids))
-        )
-        (with_weights if column else without).append(matrix)
-    if without:
+        rows, column = edges[hop], weights[hop.kind]
+        if every_node and (opposite := Hop(hop.kind, hop.far, hop.near)) in matrices:
+            matrices[hop] = csr_array(matrices[opposite].T)
+            continue
+        values = rows[column].to_numpy() if column else np.ones(rows.height, bool)
+        places = positions(ids, rows[hop.near]), positions(far_ids, rows[hop.far])
+        matrices[hop] = sparse_from(*places, values, (len(ids), len(far_ids)))
+    del read, edges
+    with_weights = [matrices[hop] for hop in ways if weights[hop.kind]]
+    if without := [matrices[hop] for hop in ways if not weights[hop.kind]]:
         with_weights.append(_as_ones(reduce(add, without)))
     return Reached(label, far_ids, reduce(add, with_weights))
 
@@ -159,8 +153,8 @@ def _edges(
     graph: Graph, kind: EdgeKind, weight: str | None, matching: str | None, match: Match | None
 ) -> pl.DataFrame:
     edges = graph.edges(kind, ["source", "target", *filter(None, (weight, matching))], match)
-    if kind.source == kind.target:
-        edges = edges.filter(pl.col("source") != pl.col("target"))
+    if kind.source == kind.target and (loops := edges["source"] == edges["target"]).any():
+        edges = edges.filter(~loops)
     if weight is not None:
         edges = edges.with_columns(pl.col(weight).cast(pl.Float64).fill_null(1.0))
         if (bad := edges.filter(~pl.col(weight).is_finite())).height:
@@ -182,7 +176,7 @@ def _matching_adjacency(ids: pl.Series, label: str, edges: dict[Hop, pl.DataFram
 
 
 def _united(parts: list[Reached], weighted: bool) -> Reached:
-    ids = pl.concat(part.ids for part in parts).unique().sort()
+    ids = distinct(*(part.ids for part in parts))
     matrices = []
     for part in parts:
         rows, _ = dimensions(part.matrix)
@@ -199,5 +193,6 @@ def _as_ones(matrix: csr_array) -> csr_array:
 def _with_self(reached: Reached) -> Reached:
     """A node weighs as much as its average neighbour. One without neighbours stays without."""
     matrix = reached.matrix
-    own = row_sums(matrix, np.abs(matrix.data)) / np.maximum(np.diff(matrix.indptr), 1)
+    sizes = matrix.data if matrix.data.min(initial=0) >= 0 else np.abs(matrix.data)
+    own = row_sums(matrix, sizes) / np.maximum(np.diff(matrix.indptr), 1)
     return reached._replace(matrix=csr_array(matrix + diags_array(own, format="csr")))

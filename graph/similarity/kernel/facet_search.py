@@ -16,7 +16,7 @@ from .bounds import LESSER, LEVELS, PRODUCT, Bounds
 from .compiling import compiled, helper, inlined
 from .intrinsics import flag_bits, lowest_bit
 from .keys import Chosen, Coding, bar_of, hand_in, keep_best, key_of, key_space, new_chosen
-from .pair_values import Stack, facet_value, new_spread, spread_row
+from .pair_values import Spread, Stack, facet_value, new_spread, spread_row
 
 CHUNK = 4096
 DENSE_CELLS = 2**23
@@ -50,7 +50,7 @@ class FacetSearch(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    spread: np.ndarray
+    spread: Spread
     sums: np.ndarray
     met: np.ndarray
     flags: np.ndarray
@@ -109,7 +109,7 @@ def _consider(stack: Stack, rules: Rules, coding: Coding, space: Workspace, row:
     if allowed:
         score = 0.0
         for facet in range(len(stack.weights)):
-            score += stack.weights[facet] * facet_value(stack, facet, space.spread, row, other)
+            score += stack.weights[facet] * facet_value(stack, facet, space.spread, row, other)[0]
         key = key_of(coding, max(score, 0.0), other)
         if key >= tally[1]:
             keys[tally[0]] = key

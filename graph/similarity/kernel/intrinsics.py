@@ -7,7 +7,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 
 LANES = 32
 _BYTE, _INT, _LONG = ir.IntType(8), ir.IntType(32), ir.IntType(64)
@@ -64,8 +64,14 @@ def _lowest_bit(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-# prefetch(array, index) starts loading an element into the cache.
-prefetch: Any = intrinsic(_prefetch)
+def prefetch(array: Any, index: Any) -> None:
+    """Starts loading an element into the cache. In a loop that is not compiled, it does nothing."""
+
+
+_prefetching: Any = intrinsic(_prefetch)
+overload(prefetch, jit_options={"forceinline": True, "_nrt": False})(
+    lambda array, index: lambda array, index: _prefetching(array, index)
+)
 # flag_bits(flags, start) has a bit for each non-zero byte among the 64 from `start`.
 flag_bits: Any = intrinsic(_flag_bits)
 # bits_above(keys, start, floor) has a bit for each of the LANES int64 from `start` that exceeds the floor.

@@ -11,8 +11,10 @@ from ..matrices import dimensions
 from .compiling import compiled, helper, inlined
 from .intrinsics import prefetch
 from .measures import DOT, LINK, PEARSON, Measured, correlation, finish
+from .postings import rows_of
 
 AHEAD = 8
+MARKS = 2**16
 
 
 class Stack(NamedTuple):
@@ -37,7 +39,9 @@ def stack_of(facets: Sequence[Measured], weights: Sequence[float]) -> Stack:
         ),
         columns=np.concatenate(
             [each.indices.astype(np.uint32) + int(first_columns[f]) for f, each in enumerate(matrices)]
-        ),
+        )
+        if len(matrices) > 1
+        else rows_of(matrices[0]).items,
         values=np.concatenate([matrix.data for matrix in matrices])
         if len(matrices) > 1
         else np.require(matrices[0].data, requirements="W"),
@@ -48,44 +52,63 @@ def stack_of(facets: Sequence[Measured], weights: Sequence[float]) -> Stack:
     )
 
 
-def new_spread(stack: Stack) -> np.ndarray:
-    """Room for one row with a place for every column, against which another row is read without a search."""
-    return np.zeros(stack.first_columns[-1])
+class Spread(NamedTuple):
+    """One row laid out with a place for every column, against which another row is read without a search."""
+
+    values: np.ndarray
+    # Marks its columns by their low bits. This fits in the cache, where the values may not.
+    marks: np.ndarray
+    # The entries of the other row that were last found marked.
+    hits: np.ndarray
+
+
+def new_spread(stack: Stack) -> Spread:
+    longest = min(stack.first_columns[-1], len(stack.columns))
+    return Spread(
+        np.zeros(stack.first_columns[-1]), np.zeros(MARKS, np.uint8), np.empty(longest + 1, np.uint64)
+    )
 
 
 @helper
-def spread_row(stack: Stack, row: int, spread: np.ndarray, factor: float) -> None:
+def spread_row(stack: Stack, row: int, spread: Spread, factor: float) -> None:
     """A factor of 1 lays the row out; 0 clears it again."""
     for facet in range(len(stack.weights)):
         for entry in range(stack.starts[facet, row], stack.starts[facet, row + 1]):
-            spread[stack.columns[entry]] = stack.values[entry] * factor
+            spread.values[stack.columns[entry]] = stack.values[entry] * factor
+            spread.marks[np.uint16(stack.columns[entry])] = factor > 0
 
 
 @inlined
-def facet_value(stack: Stack, facet: int, spread: np.ndarray, row: int, other: int) -> float:
-    """One facet's value between the row that is laid out and another."""
-    measure = stack.measures[facet]
+def prefetch_row(stack: Stack, facet: int, row: int) -> None:
+    start = np.int64(stack.starts[facet, row])
+    for entry in range(start, min(np.int64(stack.starts[facet, row + 1]) + 7, start + 40), 8):
+        prefetch(stack.columns, entry)
+        prefetch(stack.values, entry)
+
+
+@inlined
+def facet_value(stack: Stack, facet: int, spread: Spread, row: int, other: int) -> tuple[float, int]:
+    """One facet's value between the row that is laid out and another, and the number of `hits`."""
+    measure, count = stack.measures[facet], np.uint64(0)
     if measure == LINK:
-        return float(spread[stack.first_columns[facet] + other])
+        return float(spread.values[stack.first_columns[facet] + other]), 0
     if stack.sizes[facet, row] == 0:
-        return 0.0
+        return 0.0, 0
+    for entry in range(stack.starts[facet, other], stack.starts[facet, other + 1]):
+        spread.hits[count] = entry
+        count += spread.marks[np.uint16(stack.columns[entry])]
     shared = squares = other_squares = 0.0
-    entries = range(stack.starts[facet, other], stack.starts[facet, other + 1])
-    if measure == DOT:
-        for entry in entries:
-            shared += spread[stack.columns[entry]] * stack.values[entry]
-        return max(shared, 0.0)
+    for hit in range(count):
+        own, theirs = spread.values[stack.columns[spread.hits[hit]]], stack.values[spread.hits[hit]]
+        shared += own * theirs if measure == DOT or measure == PEARSON else min(own, theirs)
+        if measure == PEARSON and own != 0:
+            squares += own * own
+            other_squares += theirs * theirs
     if measure == PEARSON:
-        for entry in entries:
-            own, theirs = spread[stack.columns[entry]], stack.values[entry]
-            if own != 0:
-                shared += own * theirs
-                squares += own * own
-                other_squares += theirs * theirs
-        return max(correlation(shared, squares, other_squares), 0.0)
-    for entry in entries:
-        shared += min(spread[stack.columns[entry]], stack.values[entry])
-    return finish(measure, shared, stack.sizes[facet, row], stack.sizes[facet, other]) if shared > 0 else 0.0
+        shared = correlation(shared, squares, other_squares)
+    elif measure != DOT and shared > 0:
+        shared = finish(measure, shared, stack.sizes[facet, row], stack.sizes[facet, other])
+    return max(shared, 0.0), np.int64(count)  # pyright: ignore[reportReturnType]
 
 
 def pair_values(
@@ -111,7 +134,7 @@ def _pair_values(
     stack: Stack,
     left: np.ndarray,
     right: np.ndarray,
-    spread: np.ndarray,
+    spread: Spread,
     values: np.ndarray,
     shared: np.ndarray,
     strengths: np.ndarray,
@@ -123,16 +146,15 @@ def _pair_values(
             spread_row(stack, row, spread, 1.0)
         for facet in range(len(stack.weights)):
             prefetch(stack.starts, facet * stack.starts.shape[1] + right[min(pair + 2 * AHEAD, last)])
-            coming = stack.starts[facet, right[min(pair + AHEAD, last)]]
-            prefetch(stack.columns, coming)
-            prefetch(stack.values, coming)
-            values[facet, pair] = value = facet_value(stack, facet, spread, row, other)
-            if not wanted or value == 0 or stack.measures[facet] == LINK:
+            prefetch_row(stack, facet, right[min(pair + AHEAD, last)])
+            values[facet, pair], hits = facet_value(stack, facet, spread, row, other)
+            if not wanted or values[facet, pair] == 0:
                 continue
             for place in range(wanted):
                 strengths[place] = 0.0
-            for entry in range(stack.starts[facet, other], stack.starts[facet, other + 1]):
-                strength = spread[stack.columns[entry]] * stack.values[entry]
+            for hit in range(hits):
+                entry = spread.hits[hit]
+                strength = spread.values[stack.columns[entry]] * stack.values[entry]
                 place = wanted - 1
                 if strength <= strengths[place]:
                     continue

@@ -95,9 +95,12 @@ def _search(
             coming = starts[rows.items[min(np.int64(entry) + AHEAD, last_entry)]]
             prefetch(members, coming)
             prefetch(members, coming + 12)
+            prefetch(members, coming + 24)
             if posted is not None:
                 prefetch(posted, coming)
                 prefetch(posted, coming + 8)
+                prefetch(posted, coming + 16)
+                prefetch(posted, coming + 24)
             column = rows.items[entry]
             own = 1.0 if values is None else values[entry]
             for place in range(starts[column], starts[column + 1]):
