@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from ..model import Graph
 from ..parallel import map_blocks, split
@@ -130,7 +131,8 @@ class Scorer:
         bounds = bounds_of([facet.measured for facet in self.facets], self.weights.tolist())
         shared = (FacetSearch(self._stack, bounds, self.rules, coding), rows)
         blocks = split(len(rows), max(len(rows) // 200, 64))
-        return map_blocks(_search_block, shared, blocks, "Comparing", self.threads, scheduler)
+        with threadpool_limits(1):  # Every thread is busy with a block of its own.
+            return map_blocks(_search_block, shared, blocks, "Comparing", self.threads, scheduler)
 
 
 def _search_block(shared: tuple[FacetSearch, np.ndarray], block: range) -> Chosen:

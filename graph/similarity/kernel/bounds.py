@@ -20,7 +20,7 @@ from .postings import Lists, rows_of, transpose
 PRODUCT, LESSER, GREATER = range(3)
 # A column that this share of the rows has is a hub. It is kept as a byte for every row, since adding
 # those in a vector loop is quicker than following its posting list.
-HUB_SHARE = 1 / 24
+HUB_SHARE = 1 / 16
 FEWEST_IN_HUB = 64
 LEVELS = 255
 
@@ -36,8 +36,7 @@ class Bounds(NamedTuple):
     hubs: np.ndarray  # posted values in LEVELS of the peak, rounded up
     numbers: np.ndarray  # facets of one column, which score the smaller value over the larger
     number_weights: np.ndarray
-    embedded: np.ndarray  # dense facets side by side, for BLAS
-    embedded_ends: np.ndarray
+    embedded: tuple[np.ndarray, ...]  # dense facets, for BLAS
 
 
 def bounds_of(facets: Sequence[Measured], weights: Sequence[float]) -> Bounds:
@@ -53,7 +52,9 @@ def bounds_of(facets: Sequence[Measured], weights: Sequence[float]) -> Bounds:
         else:
             sparse.append(_sparse_bound(facet, weight))
     nothing = csr_array((count, 1), dtype=np.float32)
-    asking, answering, operations = zip(*sparse, (nothing, nothing, PRODUCT), strict=True)
+    # In the order of operations, so that a row's products stand together.
+    sparse = sorted([(nothing, nothing, PRODUCT), *sparse], key=lambda bound: bound[2])
+    asking, answering, operations = zip(*sparse, strict=True)
     asked, answered = csr_array(hstack(asking, format="csr")), csr_array(hstack(answering, format="csr"))
     sizes = column_counts(answered).astype(np.uint32)
     postings, posted = transpose(rows_of(answered), answered.data, sizes)
@@ -74,8 +75,7 @@ def bounds_of(facets: Sequence[Measured], weights: Sequence[float]) -> Bounds:
         hubs=hubs,
         numbers=np.array([values for values, _ in numbers], np.float32).reshape(-1, count),
         number_weights=np.array([weight for _, weight in numbers], np.float32),
-        embedded=np.hstack([np.empty((count, 0), np.float32), *embedded]),
-        embedded_ends=np.cumsum([0, *(each.shape[1] for each in embedded)]),
+        embedded=tuple(embedded),
     )
 
 

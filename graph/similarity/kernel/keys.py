@@ -70,6 +70,11 @@ def key_of(coding: Coding, score: float, row: int) -> int:
 
 
 @inlined
+def row_in(coding: Coding, key: int) -> int:
+    return ~key & (1 << coding.shift) - 1
+
+
+@inlined
 def bar_of(coding: Coding, key: int) -> float:
     """A float32 that every score able to reach this key exceeds."""
     return np.float32(((key >> coding.shift) - 0.6) / coding.units * MARGIN)  # pyright: ignore[reportReturnType]
@@ -148,10 +153,9 @@ def _unpack(
     scores: np.ndarray,
     filled: int,
 ) -> int:
-    mask = (1 << coding.shift) - 1
     for row in range(len(counts)):
         for place in range(np.uint64(counts[row])):
-            neighbours[np.uint64(filled) + place] = ~keys[row, place] & mask
+            neighbours[np.uint64(filled) + place] = row_in(coding, keys[row, place])
             scores[np.uint64(filled) + place] = (keys[row, place] >> coding.shift) / coding.units
         filled += counts[row]
     return filled
