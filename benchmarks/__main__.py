@@ -19,9 +19,7 @@ options = parser.parse_args()
 if unknown := set(options.suites) - set(SUITES):
     parser.error(f"no suite is named {unknown.pop()}")
 for suite in options.suites or SUITES:
-    print(
-        f"\n## {suite}\n\n| case | simgraph | peer | peer's cost | ratio | remark |\n|---|---|---|---|---|---|"
-    )
+    print(f"\n## {suite}\n\n| case | simgraph | peer | peer's cost | ratio | remark |\n" + "|---" * 6 + "|")
     for row in import_module(f"benchmarks.{suite}").run(options.quick):
         ratio = f"{row.ratio:.1f}x" if row.ratio else ""
         cells = (row.case, _cost(row.ours), row.peer_name, _cost(row.peer), ratio, row.remark)

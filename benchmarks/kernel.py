@@ -69,13 +69,18 @@ def cases(quick):
 
 
 def run(quick):
-    ratios = []
+    ratios, outrun = [], set()
     for name, case, arguments in cases(quick):
         ours, _ = timed(lambda arguments=arguments: top_k(*arguments), repeats=2)
         calls = peers(*arguments)
+        # A peer that took twice the best time on an input is not run on it again, unless it is the only one.
+        calls = {peer: call for peer, call in calls.items() if (name, peer) not in outrun} or calls
         costs = {peer: timed(call)[0] for peer, call in calls.items()}
         fastest = min(costs, key=lambda peer: costs[peer].seconds)
-        cost = min(costs[fastest], timed(calls[fastest])[0], key=lambda each: each.seconds)
+        cost = costs[fastest]
+        outrun |= {(name, peer) for peer in costs if costs[peer].seconds > 2 * cost.seconds}
+        if cost.seconds < 2:
+            cost = min(cost, timed(calls[fastest])[0], key=lambda each: each.seconds)
         yield (row := Row(f"{name}, {case}", ours, fastest, cost))
         ratios.append(row.ratio)
     yield Row("all", remark=f"geometric mean {geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x")

@@ -21,6 +21,8 @@ from .errors import NotFoundError
 COMMUNITY = "Community"
 SIMILAR_TO = "SIMILAR_TO"
 IN_COMMUNITY = "IN_COMMUNITY"
+# The id of a node that is only proposed.
+DRAFT = "(draft)"
 
 
 class EdgeKind(NamedTuple):

@@ -10,7 +10,7 @@ import polars as pl
 
 from ..graph.errors import DataError
 from ..graph.merge import Batch
-from ..graph.model import Graph
+from ..graph.model import DRAFT, Graph
 from ..graph.reporting import note
 from .subjects import links, requirements
 from .subjects.columns import ALIASES
@@ -20,7 +20,6 @@ from .subjects.sources import Sheet, is_page, read_sheets
 from .tables import ReadOptions, Source, limits
 from .tables.files import as_utf8, read_bytes
 
-DRAFT = "(draft)"
 TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx"}
 LONGEST_TITLE = 120
 

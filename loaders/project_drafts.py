@@ -9,7 +9,7 @@ import polars as pl
 
 from ..graph.errors import DataError
 from ..graph.merge import Batch, EdgeRows
-from ..graph.similarity.computing import DRAFT
+from ..graph.model import DRAFT
 from .columns import expected_names, recognise
 from .donations import IN_CATEGORY
 from .projects import PROJECT_NAMES, describe_projects

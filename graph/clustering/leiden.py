@@ -1,8 +1,8 @@
 """The Leiden algorithm (Traag, Waltman and van Eck 2019) for modularity, with greedy refinement.
 
 A node of volume v gains `links - price * v * volume` by joining a group, where `price` is the resolution
-over the total volume. The loops take a graph as its CSR arrays, and call nothing compiled, so that `at_size` can
-run them with or without compiling.
+over the total volume. The loops take a graph as its CSR arrays, and call nothing compiled, so that
+`at_size` can run them with or without compiling.
 """
 
 from __future__ import annotations

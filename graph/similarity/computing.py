@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from ..errors import DataError
 from ..lookup import Node
 from ..merge import Batch, merge
-from ..model import Graph, PendingTable, Scoring
+from ..model import DRAFT, Graph, PendingTable, Scoring
 from ..parallel import meanwhile
 from ..reporting import note
 from .choice import choose_settings
@@ -24,7 +24,6 @@ from .reasons import PART_DECIMALS, parts_of, shared_features
 from .scorer import Scorer
 from .settings import Distribution, Number, ScoreSettings
 
-DRAFT = "(draft)"
 EXPLAINED_FEATURES = 8
 Draft = Batch | Callable[[Graph], Batch]
 

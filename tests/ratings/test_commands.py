@@ -68,7 +68,7 @@ def test_an_unknown_user_gets_the_movies_baseline_and_a_note(cli, held, write, m
         (["--method", "magic"], "The methods are: default, user-based"),
         (["--method", "default", "--k", 3], "--k needs --method clustered"),
         (["--method", "clustered", "--grouping", "dbscan"], "'kmeans', 'em' or 'pearson'"),
-        (["--sweep", "rank"], "over k or over neighbours"),
+        (["--sweep", "rank"], "takes k or neighbours"),
         (["--sweep", "k=a"], "whole numbers"),
         (["--sweep", "k=0"], "greater than or equal to 1"),
         (["--sweep", "k", "--plot", "a.txt"], "must end in"),

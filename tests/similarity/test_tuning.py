@@ -30,7 +30,9 @@ def test_tuning_finds_the_telling_facet_and_its_file_reproduces_it(misleading, c
     assert f"{before:.3f} before" in result.stderr
     assert "ban" not in result.stdout
     assert "tuned.toml exists" in cli("tune", "Subject", "--pairs", pairs, fails=True).stderr
-    assert "not a .toml file" in cli("tune", "Subject", "--pairs", pairs, "--output", pairs, fails=True).stderr
+    assert (
+        "not a .toml file" in cli("tune", "Subject", "--pairs", pairs, "--output", pairs, fails=True).stderr
+    )
 
 
 def test_the_ban_gives_nothing_away(misleading):

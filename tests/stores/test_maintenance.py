@@ -100,7 +100,7 @@ def test_no_byte_of_a_removed_donor_stays_after_real_work(cli, write):
     cli(*real, "load", "donations", write("gifts.csv", "\n".join(["donor,project,amount,date", *gifts])))
     for label in ("Project", "Donor"):
         cli(*real, "cluster", label)
-    cli(*real, "query", "MATCH (d:Donor) RETURN d.name")
+    cli(*real, "query", "MATCH (d:Donor)-[:DONATED_TO]->(p:Project) RETURN d.name, count(*)")
     graph = open_store("real").read()
     assert graph.scorings["Project"].pairs.read()["why"].str.contains("Zanzibar").any()
     assert "zanzibar" in decoded(graph.cache)

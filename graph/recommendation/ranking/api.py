@@ -11,9 +11,9 @@ import polars as pl
 
 from ...errors import SettingsError
 from ...lookup import find_node
-from ...model import Graph, Readable
+from ...model import DRAFT, Graph, Readable
 from ...reporting import note
-from ...similarity.computing import DRAFT, Draft
+from ...similarity.computing import Draft
 from ...similarity.matrices import positions
 from .adviser import Adviser
 from .evaluation import evaluate_ranking as evaluate_ranking

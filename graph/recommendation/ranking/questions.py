@@ -11,9 +11,9 @@ import polars as pl
 from ...errors import DataError, NotFoundError, SettingsError
 from ...lookup import Node, find_node
 from ...merge import Batch, merge
-from ...model import EdgeKind, Graph
+from ...model import DRAFT, EdgeKind, Graph
 from ...reporting import note
-from ...similarity.computing import DRAFT, Draft
+from ...similarity.computing import Draft
 from ..interactions import interaction_kind, interaction_kinds
 from .problem import Problem
 from .rules import sequence_for

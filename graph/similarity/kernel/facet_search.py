@@ -7,7 +7,7 @@ only choose whom to score: every score comes from `facet_value`.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -175,7 +175,7 @@ def _add_rare_columns(bounds: Bounds, space: Workspace, row: int, listing: bool)
 
 
 @inlined
-def _hub(bounds: Bounds, entry: int) -> tuple[np.ndarray, float, int]:
+def _hub(bounds: Bounds, entry: int) -> tuple[np.ndarray, Any, Any]:
     """The levels of an entry's column, the size of a level, and the column's operation."""
     column = bounds.rows.items[entry]
     return (

@@ -52,9 +52,10 @@ def _bits_above(typing: Any, keys: Any, start: Any, floor: Any) -> Any:
 
 
 def _bit_count(typing: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(
-        arguments[0]
-    )
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), generate
 
 
 def _lowest_bit(typing: Any, bits: Any) -> Any:
@@ -69,9 +70,8 @@ def prefetch(array: Any, index: Any) -> None:
 
 
 _prefetching: Any = intrinsic(_prefetch)
-overload(prefetch, jit_options={"forceinline": True, "_nrt": False})(
-    lambda array, index: lambda array, index: _prefetching(array, index)
-)
+_INLINED: Any = {"forceinline": True, "_nrt": False}
+overload(prefetch, jit_options=_INLINED)(lambda array, index: lambda array, index: _prefetching(array, index))
 # flag_bits(flags, start) has a bit for each non-zero byte among the 64 from `start`.
 flag_bits: Any = intrinsic(_flag_bits)
 # bits_above(keys, start, floor) has a bit for each of the LANES int64 from `start` that exceeds the floor.

@@ -98,9 +98,10 @@ def facet_value(stack: Stack, facet: int, spread: Spread, row: int, other: int) 
         spread.hits[count] = entry
         count += spread.marks[np.uint16(stack.columns[entry])]
     shared = squares = other_squares = 0.0
+    multiplies = (measure == DOT) | (measure == PEARSON)
     for hit in range(count):
         own, theirs = spread.values[stack.columns[spread.hits[hit]]], stack.values[spread.hits[hit]]
-        shared += own * theirs if measure == DOT or measure == PEARSON else min(own, theirs)
+        shared += own * theirs if multiplies else min(own, theirs)
         if measure == PEARSON and own != 0:
             squares += own * own
             other_squares += theirs * theirs
