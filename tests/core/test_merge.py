@@ -142,3 +142,12 @@ def test_loads_add_up_like_updates_of_a_dictionary(loads):
     graph = loaded(*map(batch, loads))
     assert {(user, movie): value for user, movie, value in graph.edges(RATED).rows()} == expected
     assert contents(loaded(*map(batch, loads), replace_all=True)) == contents(loaded(batch(loads[-1])))
+
+
+def test_a_dated_edge_replaces_an_undated_one_and_spares_parallel_edges_of_other_pairs():
+    kind = EdgeKind("User", "RATED", "Movie")
+    stored = pl.DataFrame({"source": [*"uvv"], "target": [*"aaa"], "rating": [1, 2, 3], "at": [None, 5, 6]})
+    graph = merge(Graph(), Batch(edges={kind: EdgeRows(stored)}))
+    new = pl.DataFrame({"source": ["u"], "target": ["a"], "rating": [5], "at": [100]})
+    merged = merge(graph, Batch(edges={kind: EdgeRows(new, latest_by="at")}))
+    assert sorted(merged.edges(kind)["rating"]) == [2, 3, 5]
