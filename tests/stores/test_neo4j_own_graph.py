@@ -6,7 +6,17 @@ from dataclasses import replace
 import polars as pl
 import pytest
 from sample_graph import TAUGHT_BY, contents, edges, named, sample_batch, sample_graph, with_results
-from simgraph.graph import EdgeKind, SettingsError, StoreError, info, open_store, remove, score, similar
+from simgraph.graph import (
+    EdgeKind,
+    SettingsError,
+    StoreError,
+    info,
+    open_store,
+    recommend,
+    remove,
+    score,
+    similar,
+)
 from simgraph.graph.merge import Batch, EdgeRows, merge
 from simgraph.graph.model import Match
 from simgraph.graph.stores.neo4j import nodes
@@ -116,6 +126,18 @@ def test_a_neighbour_with_several_labels_counts_once(players, server):
     players.update(lambda graph: replace(graph, scorings={}))
     score(players, "Singer", **PLAIN)
     assert scores(server) == {pair: value for pair, value in JACCARD.items() if "Carol" not in pair}
+
+
+def test_edges_that_were_held_out_do_not_come_back_under_another_label(players, server):
+    server.run("MATCH (n:Person) WHERE n.name <> 'Eve' SET n:Singer")
+    graph, kind = players.read().seen_from("Singer"), LIKES._replace(source="Singer")
+    training = graph.with_tables(edges={kind: graph.edges(kind).head(4)})
+    assert sum(table.height for table in training.seen_from("Instrument").edge_tables.values()) == 4
+
+
+def test_recommendations_follow_any_of_a_nodes_labels(players, server):
+    server.run("MATCH (n:Person) WHERE n.name <> 'Eve' SET n:Singer")
+    assert recommend(players, "Bob", label="Singer")["name"][0] == "Bongos"
 
 
 def test_results_of_two_labels_on_the_same_nodes_stay_apart(players, server):

@@ -143,13 +143,10 @@ class ServerGraph(Graph):
     focus: tuple[str, ...] = ()
 
     def seen_from(self, *labels: str) -> Graph:
-        stored = self.survey.edge_tables(self.focus)
-        tables: dict[EdgeKind, Table] = {
-            kind: table
-            for kind, table in self.survey.edge_tables(labels).items()
-            if kind in self.edge_tables or kind not in stored
-        }
-        tables.update(
-            {kind: table for kind, table in self.edge_tables.items() if table is not stored.get(kind)}
-        )
+        stored, held = self.survey.edge_tables(self.focus), self.edge_tables
+        # A type that was changed in memory stays as it is, or edges that were held out would come back.
+        changed = {kind.type for kind in {*stored, *held} if held.get(kind) is not stored.get(kind)}
+        tables: dict[EdgeKind, Table] = {kind: table for kind, table in held.items() if kind.type in changed}
+        refiled = self.survey.edge_tables(labels).items()
+        tables.update({kind: table for kind, table in refiled if kind.type not in changed})
         return replace(self, edge_tables=tables, focus=labels)
