@@ -90,6 +90,10 @@ def simgraph(
     """
     if threads is not None:
         os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(threads)))
+    if signal.getsignal(signal.SIGINT) == signal.SIG_DFL:
+        # Importing polars installs a handler that would swallow Ctrl-C.
+        import_module("polars")
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     ctx.obj = Session(store, key)
     ctx.call_on_close(ctx.obj.close)
 

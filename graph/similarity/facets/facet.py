@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
@@ -65,10 +64,6 @@ class Facet:
     def separator(self) -> str:
         """What stands between names in a list of them."""
         return " / " if self.names is not None and self.names.str.contains(",", literal=True).any() else ", "
-
-    def feature_names(self, columns: Sequence[int] | np.ndarray) -> list[str]:
-        """The columns in words; empty for a facet whose columns mean nothing to a reader."""
-        return [] if self.names is None else self.names.gather(np.asarray(columns, np.int64)).to_list()
 
 
 def facets_of(nodes: Nodes, settings: Mapping[str, FacetSettings]) -> list[Facet]:
